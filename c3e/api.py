@@ -1,0 +1,98 @@
+"""The Python functions. Each is one run of the graph."""
+
+import asyncio
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from c3e.controls.control import Control
+from c3e.documents import load_document
+from c3e.errors import AccessError, InputError, ModelError
+from c3e.graph.build import Graph, build_graph
+from c3e.result import Result
+from c3e.settings import Settings
+
+Text = str | Path
+Instructions = str | Sequence[str | Control | dict[str, Any]]
+OnProgress = Callable[[dict[str, Any]], None]
+
+_FILE_NAME = re.compile(r"\S+\.(?:txt|md|html?|pdf|docx|vtt|srt)", re.IGNORECASE)
+
+
+def summarize(
+    source: Text,
+    draft: Text | None = None,
+    instructions: Instructions = (),
+    *,
+    settings: Settings | None = None,
+    on_progress: OnProgress | None = None,
+    **overrides: Any,
+) -> Result:
+    """Write a summary of `source`, or repair `draft`. Keywords are fields of `Settings`.
+
+    Raises `InputError` for bad input or settings, and `ModelError` when a model fails.
+    """
+    graph = build_graph(settings, **overrides)
+    return run_graph(graph, _request(source, draft, instructions), on_progress)
+
+
+def check(source: Text, summary: Text, instructions: Instructions = (), **options: Any) -> Result:
+    """Judge `summary` and change nothing. Takes the keywords of `summarize`."""
+    return summarize(source, summary, instructions, **{**options, "check_only": True})
+
+
+async def asummarize(
+    source: Text, draft: Text | None = None, instructions: Instructions = (), **options: Any
+) -> Result:
+    """`summarize`, without blocking the event loop."""
+    return await asyncio.to_thread(summarize, source, draft, instructions, **options)
+
+
+async def acheck(
+    source: Text, summary: Text, instructions: Instructions = (), **options: Any
+) -> Result:
+    """`check`, without blocking the event loop."""
+    return await asummarize(source, summary, instructions, **{**options, "check_only": True})
+
+
+def run_graph(
+    graph: Graph, request: dict[str, Any], on_progress: OnProgress | None = None
+) -> Result:
+    """Run a built graph once. Many runs can share one graph, from any thread."""
+    state: Any = None
+    for mode, event in graph.stream(request, stream_mode=["custom", "values"]):
+        if mode == "values":
+            state = event
+        elif on_progress:
+            on_progress(event)
+    return to_result(state)
+
+
+def to_result(output: dict[str, Any]) -> Result:
+    """The graph's output as a `Result`; raises the model's error if it holds one."""
+    result = Result.model_validate(output)
+    if result.error:
+        error = (AccessError if result.stop_reason == "access_denied" else ModelError)(result.error)
+        error.result = result
+        raise error
+    return result
+
+
+def _request(source: Text, draft: Text | None, instructions: Instructions) -> dict[str, Any]:
+    items = [instructions] if isinstance(instructions, str) else instructions or ()
+    return {
+        "source": _read("source", source),
+        "draft": _read("draft", draft),
+        "instructions": [i.model_dump() if isinstance(i, Control) else i for i in items],
+    }
+
+
+def _read(field: str, value: Text | None) -> str | None:
+    if isinstance(value, Path):
+        return load_document(value)
+    # Unlike Path.is_file, os.path.isfile does not raise on text too long to be a name.
+    if isinstance(value, str) and (_FILE_NAME.fullmatch(value.strip()) or os.path.isfile(value)):  # noqa: PTH113
+        raise InputError(f"{field} is only a file's name; pass Path({value!r}) to read the file")
+    return value

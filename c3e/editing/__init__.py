@@ -1,0 +1,1 @@
+"""Ways of writing and changing a summary."""

@@ -1,0 +1,1 @@
+"""Deciding whether the source supports a claim."""

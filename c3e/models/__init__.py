@@ -1,0 +1,1 @@
+"""Chat models and entailment models, behind small interfaces."""

@@ -1,0 +1,1 @@
+"""The Controller, the Critic and the Editor, between intake and finish."""

@@ -1,0 +1,1 @@
+"""Each prompt as readable text, with the schema of its reply."""

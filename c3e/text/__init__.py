@@ -1,0 +1,1 @@
+"""Pure text handling: sentences, words and figures."""
