@@ -1,0 +1,76 @@
+"""What a node works with: the run's input, its models, and a log of what the node did."""
+
+import time
+from functools import cached_property, lru_cache
+from typing import Any
+
+from langgraph.config import get_stream_writer
+from pydantic import BaseModel
+
+from c3e.controls.control import Control
+from c3e.facts.checkers import open_checker
+from c3e.facts.source import Source
+from c3e.facts.verifier import Verifier
+from c3e.models.chat import Chat
+from c3e.models.registry import open_backend
+from c3e.result import Role, Step, Usage
+from c3e.settings import Options, Settings
+from c3e.tracing import trace_step
+
+
+class Job(BaseModel):
+    """A run's validated input and options, as `intake` leaves them in state."""
+
+    source: str
+    draft: str | None
+    options: Options
+    model: str | None = None
+
+
+class Run:
+    """One node's view of a run. Nothing here outlives the node except what it returns."""
+
+    def __init__(self, settings: Settings, state: Any) -> None:
+        self.job = Job.model_validate(state["job"])
+        self.options = self.job.options
+        self.settings = settings
+        self.controls = [Control.model_validate(control) for control in state.get("checklist", ())]
+        self.memory: dict[str, Any] = dict(state.get("verdicts", {}))
+        self.usage = Usage()
+        self.steps: list[Step] = []
+        self.warnings: list[str] = []
+        self._started = time.perf_counter()
+
+    @cached_property
+    def source(self) -> Source:
+        return _index(self.job.source)
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        checker = open_checker(self.settings.checker, self.chat("critic"))
+        return Verifier(self.source, checker, self.memory)
+
+    def chat(self, role: Role) -> Chat:
+        model = self.job.model or self.settings.model_for(role)
+        backend = open_backend(model, self.settings.context_window, self.settings.timeout)
+        return Chat(backend, self.usage)
+
+    def step(self, role: Role, name: str, text: str) -> None:
+        """Record one step of reasoning, in the result and in the trace."""
+        self.steps.append(Step(role=role, name=name, text=text))
+        trace_step(role, name, text)
+
+    def progress(self, role: Role, message: str) -> None:
+        """Stream a line about what is happening. It holds none of the user's text."""
+        get_stream_writer()({"role": role, "message": message})
+
+    def log(self) -> dict[str, Any]:
+        """The node's entry for the `log` channel."""
+        self.usage.seconds = time.perf_counter() - self._started
+        steps = [step.model_dump() for step in self.steps]
+        return {"usage": self.usage.model_dump(), "steps": steps, "warnings": self.warnings}
+
+
+@lru_cache(maxsize=4)
+def _index(text: str) -> Source:
+    return Source(text)
