@@ -1,0 +1,1 @@
+"""Reading the user's instructions, and deciding whether a summary meets them."""
