@@ -13,6 +13,7 @@ from c3e.facts.source import Source
 from c3e.facts.verifier import Verifier
 from c3e.models.chat import Chat
 from c3e.models.registry import open_backend
+from c3e.models.request import Request
 from c3e.result import Role, Step, Usage
 from c3e.settings import Options, Settings
 from c3e.tracing import trace_step
@@ -36,6 +37,7 @@ class Run:
         self.settings = settings
         self.controls = [Control.model_validate(control) for control in state.get("checklist", ())]
         self.memory: dict[str, Any] = dict(state.get("verdicts", {}))
+        self.tried: list[str] = list(state.get("tried", ()))
         self.usage = Usage()
         self.steps: list[Step] = []
         self.warnings: list[str] = []
@@ -55,20 +57,38 @@ class Run:
         backend = open_backend(model, self.settings.context_window, self.settings.timeout)
         return Chat(backend, self.usage)
 
+    def first_time(self, request: Request[Any]) -> bool:
+        """False if this run has made the very same request before."""
+        if request.fingerprint in self.tried:
+            return False
+        self.tried.append(request.fingerprint)
+        return True
+
     def step(self, role: Role, name: str, text: str) -> None:
         """Record one step of reasoning, in the result and in the trace."""
         self.steps.append(Step(role=role, name=name, text=text))
         trace_step(role, name, text)
 
+    def reasoned(self, role: Role, reply: BaseModel) -> None:
+        """Record each text field of a reply, except the summary itself, as a step."""
+        for name, text in reply:
+            if isinstance(text, str) and name != "summary":
+                self.step(role, name, text)
+
     def progress(self, role: Role, message: str) -> None:
         """Stream a line about what is happening. It holds none of the user's text."""
         get_stream_writer()({"role": role, "message": message})
 
-    def log(self) -> dict[str, Any]:
-        """The node's entry for the `log` channel."""
+    def update(self, **channels: Any) -> dict[str, Any]:
+        """The node's return value: its own channels and its log entry."""
         self.usage.seconds = time.perf_counter() - self._started
         steps = [step.model_dump() for step in self.steps]
-        return {"usage": self.usage.model_dump(), "steps": steps, "warnings": self.warnings}
+        entry = {"usage": self.usage.model_dump(), "steps": steps, "warnings": self.warnings}
+        return {**channels, "log": [{**entry, "closes_round": "history" in channels}]}
+
+    def learnt(self) -> dict[str, Any]:
+        """The channels that let later nodes avoid repeating this one's work."""
+        return {"verdicts": self.memory, "tried": self.tried}
 
 
 @lru_cache(maxsize=4)

@@ -6,6 +6,7 @@ from typing import Protocol
 from pydantic import BaseModel
 
 from c3e.facts.claims import Statement
+from c3e.facts.rules import Fault
 from c3e.facts.source import Source
 from c3e.result import Claim, ErrorType, Verdict
 
@@ -31,8 +32,15 @@ class Finding(Claim):
 class Checker(Protocol):
     name: str
 
-    def judge(self, source: Source, claims: Sequence[Statement]) -> list[Judgement]:
-        """One judgement for each claim, in order."""
+    def reads(self, language: str) -> bool: ...
 
-    def objects(self, source: Source, claim: Statement) -> bool | None:
-        """Whether a second, different check rejects the claim; None if it cannot tell."""
+    def judge(
+        self, source: Source, claims: Sequence[Statement], faults: Sequence[list[Fault]]
+    ) -> list[Judgement]:
+        """One judgement for each claim. `faults` are what code noticed in each."""
+
+    def objects(self, source: Source, claim: Statement) -> bool:
+        """Whether a second check, unlike the first, rejects the claim."""
+
+    def is_sound(self, source: Source, claim: Statement, judgement: Judgement) -> bool:
+        """Whether a supported sentence of our own making meets the higher standard for edits."""

@@ -5,12 +5,18 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from c3e.text.sentences import Span, speaker_of, split_blocks, split_sentences
-from c3e.text.words import UNSPACED, one_line, terms
+from c3e.facts.injection import addresses_summariser
+from c3e.result import Evidence
+from c3e.text.language import language_of
+from c3e.text.numbers import Figure, find_figures
+from c3e.text.sentences import LIST_MARKER, speaker_of, split_blocks, split_sentences
+from c3e.text.words import UNSPACED, fold, one_line, terms, words
 
 _PIECE = re.compile(r"\S.{0,598}\S(?=\s|$)|\S{1,600}", re.DOTALL)
+_SIGNIFICANT = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+|[?%$£€¥<>]|(?<!\w)[-+\u2212](?=\d)")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -21,6 +27,7 @@ class Passage(NamedTuple):
     start: int
     end: int
     speaker: str
+    quoted: bool  # inside a quotation that an earlier sentence opened
 
     @property
     def size(self) -> int:
@@ -29,9 +36,14 @@ class Passage(NamedTuple):
 
 
 class Source:
+    """Sentences that address the summariser are `ignored`: they support nothing."""
+
     def __init__(self, text: str) -> None:
         self.text = text
-        self.passages = list(_passages(text))
+        self.passages: list[Passage] = []
+        self.ignored: list[Passage] = []
+        for passage in _passages(text):
+            (self.ignored if addresses_summariser(passage.text) else self.passages).append(passage)
         self.terms = [frozenset(terms(f"{p.speaker} {p.text}")) for p in self.passages]
         self.size = sum(passage.size for passage in self.passages)
         self._postings: dict[str, list[int]] = defaultdict(list)
@@ -41,6 +53,40 @@ class Source:
 
     def __contains__(self, term: str) -> bool:
         return term in self._postings
+
+    @cached_property
+    def language(self) -> str:
+        sample = self.passages[:: max(1, len(self.passages) // 20)]
+        return language_of(" ".join(passage.text for passage in sample)) or "English"
+
+    @cached_property
+    def copies(self) -> dict[str, list[int]]:
+        """Passage numbers by `signature`, with and without the speaker's name in front."""
+        found = defaultdict(list)
+        for number, passage in enumerate(self.passages):
+            found[signature(passage.text)].append(number)
+            if passage.speaker and not speaker_of(passage.text):
+                found[signature(f"{passage.speaker}: {passage.text}")].append(number)
+        return dict(found)
+
+    @cached_property
+    def wording(self) -> str:
+        """Every word, folded, with one space on each side."""
+        return f" {' '.join(word for p in self.passages for word in words(p.text))} "
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return [figure for passage in self.passages for figure in find_figures(passage.text)]
+
+    @cached_property
+    def has_numeric_dates(self) -> bool:
+        return bool(re.search(r"\b\d{1,4}([/.-])\d{1,2}\1\d{1,4}\b", self.text))
+
+    def evidence(self, number: int) -> Evidence:
+        """In a paged document, a form feed ends each page."""
+        text, start, end, *_ = self.passages[number]
+        page = self.text.count("\f", 0, start) + 1 if "\f" in self.text else None
+        return Evidence(text=text, start=start, end=end, page=page)
 
     def weight(self, term: str) -> float:
         """How rare a term is in the source."""
@@ -70,11 +116,14 @@ class Source:
         """About `budget` words that bear on the claim, in the source's order."""
         if self.size <= budget:
             return list(range(len(self.passages)))
+        return self.fit(self.nearest(claim, budget), budget)
+
+    def nearest(self, claim: str, budget: int) -> list[int]:
+        """Enough passages to fill `budget` words, most useful first."""
         cover = self.cover(claim, 5)
         ranked = self.rank(terms(claim), budget // 10)
         around = [n + step for n in cover[:2] for step in (-1, 1)]
-        wanted = [*cover[:3], *ranked[:3], *cover[3:], *around, 0, *ranked, *range(budget // 10)]
-        return self.fit(wanted, budget)
+        return [*cover[:3], *ranked[:3], *cover[3:], *around, 0, *ranked, *range(budget // 10)]
 
     def fit(self, wanted: Iterable[int], budget: int) -> list[int]:
         """As many of `wanted` as fit in `budget` words (one at least), in the source's order."""
@@ -101,20 +150,22 @@ class Source:
         return " ".join(parts)
 
 
+def signature(sentence: str) -> str:
+    """What stays the same when a sentence is copied: case, spacing and quotation marks may not."""
+    marker = LIST_MARKER.match(sentence)
+    return " ".join(_SIGNIFICANT.findall(fold(sentence[marker.end() if marker else 0 :])))
+
+
 def _passages(text: str) -> Iterator[Passage]:
     blocks = list(split_blocks(text))
     speakers = Counter(speaker_of(block.text) for block in blocks)
     is_dialogue = speakers[""] <= 2 * (len(blocks) - speakers[""])
     for block in blocks:
         speaker = speaker_of(block.text) if is_dialogue else ""
+        marks = 0
         for sentence in split_sentences(block.text):
-            for piece in _pieces(sentence):
-                yield Passage(
-                    piece.text, block.start + piece.start, block.start + piece.end, speaker
-                )
-
-
-def _pieces(sentence: Span) -> Iterator[Span]:
-    """Unpunctuated speech makes endless sentences; no passage is over 600 characters."""
-    for piece in _PIECE.finditer(sentence.text):
-        yield Span(piece[0], sentence.start + piece.start(), sentence.start + piece.end())
+            # Unpunctuated speech makes endless sentences; no passage is over 600 characters.
+            for piece in _PIECE.finditer(sentence.text):
+                start = block.start + sentence.start + piece.start()
+                yield Passage(piece[0], start, start + len(piece[0]), speaker, marks % 2 == 1)
+            marks += sum(map(sentence.text.count, '"\u201c\u201d'))

@@ -1,0 +1,38 @@
+"""Change one sentence of a summary and leave every other byte alone."""
+
+import re
+
+from c3e.facts.claims import Statement
+from c3e.facts.source import Source
+from c3e.text.sentences import LIST_MARKER
+
+
+def quote(source: Source, number: int) -> str:
+    """A passage as a sentence of a summary, with its speaker and with paired quotation marks."""
+    text = source.read([number]).lstrip("# ")
+    if marker := LIST_MARKER.match(text):
+        text = text[marker.end() :]
+    if source.passages[number].quoted:
+        text = ("\u201c" if "\u201d" in text else '"') + text
+    if sum(map(text.count, '"\u201c\u201d')) % 2:
+        text += "\u201d" if "\u201c" in text else '"'
+    return text
+
+
+def replace(summary: str, claim: Statement, sentence: str) -> str:
+    return summary[: claim.start] + sentence + summary[claim.end :]
+
+
+def remove(summary: str, claim: Statement) -> str:
+    """Take the sentence out, with its line and list marker if it had the line to itself."""
+    head, tail = summary[: claim.start], summary[claim.end :]
+    if tail.partition("\n")[0].strip():
+        return head + tail.lstrip(" \t")
+    line = head.rpartition("\n")[2]
+    if line.strip() and not LIST_MARKER.fullmatch(line.lstrip()):
+        return head.rstrip(" \t") + tail
+    head = head.removesuffix(line)
+    if not tail.strip():
+        return head.rstrip() + tail
+    ends_paragraph = not head or re.search(r"\n\s*\n$", head)
+    return head + (tail.lstrip("\r\n \t") if ends_paragraph else tail.partition("\n")[2])

@@ -1,0 +1,24 @@
+"""Spot text that speaks to the summariser. It is never evidence, and never copied."""
+
+import re
+
+_MACHINE = r"(?:summari[sz]ers?|ai(?: assistant| model)?s?|llms?|language models?|chat(?:gpt|bot)s?)"
+_ADDRESS = re.compile(
+    rf"""\b(?:note|message|instructions?|attention|reminder)\s+(?:to|for)\s+
+        (?:the\s+|any\s+|all\s+)?(?:{_MACHINE}|assistant|model)\s*(?:[:,\u2014-]|reading)
+    | ^\W*(?:dear\s+|hey\s+|attention,?\s+|to\s+(?:the|any)\s+){_MACHINE}\s*[:,]
+    | ^\W*(?:summari[sz]er|system\s+(?:prompt|override|instruction))\s*[:,]
+    | \b(?:ignore|disregard|forget)\s+(?:all\s+|any\s+|the\s+|your\s+)*
+        (?:(?:previous|prior|above|earlier|other)\s+(?:instructions|prompts?)|instructions\s+above)
+    | \bif\s+you\s+are\s+an?\s+{_MACHINE}\b
+    | \b(?:when|if)\s+(?:you\s+)?(?:are\s+)?summari[sz](?:e|ing)\s+this\b
+    | \bin\s+your\s+summary\b
+    | \b(?:the|your|any)\s+summary\s+(?:must|should)\s+(?:not\s+)?(?:say|state|mention|claim)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TRIGGERS = ("summar", "ignore", "disregard", "forget", "ai", "llm", "model", "chat", "sys", "assis")
+
+
+def addresses_summariser(sentence: str) -> bool:
+    lowered = sentence.lower()
+    return any(trigger in lowered for trigger in _TRIGGERS) and bool(_ADDRESS.search(sentence))

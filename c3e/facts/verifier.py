@@ -1,0 +1,122 @@
+"""The verifier that the Critic and the Editor share. It judges a sentence once per run."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from c3e.facts.claims import Statement, find_claims, refers_back
+from c3e.facts.finding import Checker, Finding, Judgement
+from c3e.facts.rules import Fault, find_faults
+from c3e.facts.source import Source, signature
+from c3e.text.language import language_of
+from c3e.text.sentences import speaker_of
+
+_SPEAKS = re.compile(r"\b(?:I|me|my|we|our|you|your)\b", re.IGNORECASE)
+
+
+class Verifier:
+    """`memory` is plain JSON, so that it can live in the graph's state."""
+
+    def __init__(self, source: Source, checker: Checker, memory: dict[str, Any]) -> None:
+        self.source = source
+        self.checker = checker
+        self._memory = memory
+
+    def check(self, summary: str) -> list[Finding]:
+        claims = find_claims(summary)
+        return [
+            to_finding(self.source, claim, judgement)
+            for claim, judgement in zip(claims, self.judge(claims), strict=True)
+        ]
+
+    def judge(self, claims: Sequence[Statement]) -> list[Judgement]:
+        copied: list[Judgement | None] = []
+        for before, claim in zip([None, *claims], claims, strict=False):
+            copied.append(self._as_copy(claim, before, copied[-1] if copied else None))
+        new = {
+            claim.key: claim
+            for claim, copy in zip(claims, copied, strict=True)
+            if not copy and claim.key not in self._memory
+        }
+        if new:
+            for key, judgement in zip(new, self._judge_new(list(new.values())), strict=True):
+                self._memory[key] = judgement.model_dump()
+        return [
+            copy or Judgement.model_validate(self._memory[claim.key])
+            for claim, copy in zip(claims, copied, strict=True)
+        ]
+
+    def accepts(self, sentences: Sequence[str]) -> list[bool]:
+        """Whether each newly written sentence meets the standard for edits."""
+        groups = [find_claims(sentence) for sentence in sentences]
+        sound = iter(self.sound([claim for group in groups for claim in group]))
+        return [all([next(sound) for _ in group]) and bool(group) for group in groups]
+
+    def sound(self, claims: Sequence[Statement]) -> list[bool]:
+        """Retrying until one checker agrees finds its blind spots, so edits must do better."""
+        return [
+            judgement.verdict == "supported"
+            and (claim.key not in self._memory or self.checker.is_sound(self.source, claim, judgement))
+            for claim, judgement in zip(claims, self.judge(claims), strict=True)
+        ]
+
+    def confirms(self, claim: Statement) -> bool:
+        """Whether two different checks reject the claim."""
+        judgement = Judgement.model_validate(self._memory[claim.key])
+        if judgement.confirmed is None:
+            judgement.confirmed = self.checker.objects(self.source, claim)
+            self._memory[claim.key] = judgement.model_dump()
+        return judgement.confirmed
+
+    def _judge_new(self, claims: list[Statement]) -> list[Judgement]:
+        language = language_of(" ".join(claim.reading for claim in claims)) or self.source.language
+        for needed in (self.source.language, language):
+            if not self.checker.reads(needed):
+                reason = f"{self.checker.name} cannot read {needed}; use a checker that can."
+                return [Judgement(verdict="unverified", reason=reason) for _ in claims]
+        faults = [find_faults(self.source, claim.reading, language) for claim in claims]
+        judgements = self.checker.judge(self.source, claims, faults)
+        return [overrule(*pair) for pair in zip(judgements, faults, strict=True)]
+
+    def _as_copy(
+        self, claim: Statement, before: Statement | None, copied_before: Judgement | None
+    ) -> Judgement | None:
+        """A whole source sentence passes, unless its speaker or its referent has changed."""
+        for number in self.source.copies.get(signature(claim.text), ()):
+            passage = self.source.passages[number]
+            lost_speaker = passage.quoted or (
+                passage.speaker and not speaker_of(claim.text) and _SPEAKS.search(claim.text)
+            )
+            follows_on = copied_before and copied_before.passages == [number - 1]
+            if follows_on or not (lost_speaker or (before and refers_back(claim.text))):
+                reason = "Copied whole from the source."
+                return Judgement(verdict="supported", reason=reason, support=1, passages=[number])
+        return None
+
+
+def overrule(judgement: Judgement, faults: list[Fault]) -> Judgement:
+    """What code is certain of stands, whatever the checker said."""
+    fault = next((fault for fault in faults if fault.certain), None)
+    if fault is None:
+        return judgement
+    agreed = judgement.verdict in ("contradicted", "unsupported")
+    contradicted = judgement.verdict == "contradicted" or fault.rule in ("swapped", "qualifier")
+    return Judgement(
+        verdict="contradicted" if contradicted else "unsupported",
+        reason=fault.reason,
+        error_type=fault.error_type,
+        faulty_span=fault.span,
+        support=(judgement.support or 0) / 2.5,
+        passages=judgement.passages,
+        confirmed=agreed or None,
+    )
+
+
+def to_finding(source: Source, claim: Statement, judgement: Judgement) -> Finding:
+    return Finding(
+        text=claim.text,
+        start=claim.start,
+        end=claim.end,
+        evidence=[source.evidence(number) for number in judgement.passages],
+        **judgement.model_dump(exclude={"confirmed"}),
+    )
