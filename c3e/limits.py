@@ -3,5 +3,6 @@
 MAX_SOURCE_CHARS = 5_000_000
 MAX_DRAFT_CHARS = 50_000
 MAX_INSTRUCTIONS = 50
-# For a file as it is stored, and for what a DOCX or a PDF's stream unpacks to.
 MAX_FILE_BYTES = 100_000_000
+# All the XML in a DOCX, or one stream in a PDF.
+MAX_UNPACKED_BYTES = 50_000_000

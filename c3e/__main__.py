@@ -1,0 +1,5 @@
+"""`python -m c3e`."""
+
+from c3e.cli import main
+
+raise SystemExit(main())
