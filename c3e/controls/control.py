@@ -10,7 +10,12 @@ Kind = Literal[
 Unit = Literal["words", "sentences", "characters", "bullets", "paragraphs"]
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
-_FIELDS = {"length": ("unit", "minimum", "maximum", "per"), "keywords": ("include", "exclude")}
+_FIELDS = {
+    "length": ("unit", "minimum", "maximum", "per"),
+    "keywords": ("include", "exclude", "loose"),
+}
+LISTS = ("bullets", "numbered")
+LAYOUTS = (*LISTS, "paragraph", "prose")
 _WORDINGS = {
     "focus": "Focus on {}",
     "tone": "Tone: {}",
@@ -37,6 +42,9 @@ class Control(BaseModel):
     )
     include: list[Phrase] = Field(default=[], description="keywords: each must appear.")
     exclude: list[Phrase] = Field(default=[], description="keywords: none may appear.")
+    loose: bool = Field(
+        default=False, description="keywords: match the words in any form and order in a sentence."
+    )
     value: str = Field(
         default="",
         description="Other kinds: the topic, tone, perspective, style, format or language. "
@@ -46,7 +54,7 @@ class Control(BaseModel):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         allowed = {"instruction", "kind", *_FIELDS.get(self.kind, ("value",))}
-        if stray := [n for n, v in self if n not in allowed and v not in (None, "", [])]:
+        if stray := [n for n, v in self if v and n not in allowed]:
             raise ValueError(f"a {self.kind} control has no '{stray[0]}'; remove it")
         if self.kind == "length":
             self._check_length()
@@ -75,9 +83,13 @@ class Control(BaseModel):
             return f"at least {self.minimum}"
         return f"{self.minimum} to {self.maximum}" if self.minimum else f"at most {self.maximum}"
 
+    def allows(self, amount: int) -> bool:
+        return (self.minimum or 0) <= amount <= (self.maximum or amount)
+
     def _in_words(self) -> str:
         if self.kind == "length":
-            return f"Write {self.bounds} {self.unit}" + (f" per {self.per}" if self.per else "")
+            unit = str(self.unit).removesuffix("s" if (self.maximum or self.minimum) == 1 else "")
+            return f"Write {self.bounds} {unit}" + (f" per {self.per}" if self.per else "")
         if self.kind == "keywords":
             parts = (("include", self.include), ("do not use", self.exclude))
             text = "; ".join(f"{verb} {quoted(phrases)}" for verb, phrases in parts if phrases)
