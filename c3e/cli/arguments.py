@@ -21,9 +21,11 @@ class _Parser(argparse.ArgumentParser):
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
+        from importlib.metadata import distributions
 
-        print(f"c3e {version('c3e')}")
+        print(
+            "c3e", next((found.version for found in distributions(name="c3e")), "(not installed)")
+        )
         parser.exit()
 
 

@@ -3,7 +3,8 @@
 import json
 import os
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | 
     # The last two are whatever the shell has redirected standard input and output to.
     taken = [Path(path) for path in (*inputs, "/dev/stdin", "/dev/stdout") if path and path != "-"]
     for path in filter(None, outputs):
-        try:
+        with writing(path):
             if any(_is_same(path, other) for other in taken):
                 raise InputError(f"{path} is already used by this command; choose another name")
             existed = path.exists()
@@ -42,20 +43,23 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | 
             path.open("ab").close()
             if not existed:
                 path.resolve().unlink()
-        except OSError as error:
-            raise unwritable(path, error) from None
         taken.append(path)
 
 
-def unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(f"cannot write {path}: {str(error.strerror).lower()}; choose another place")
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise InputError(f"cannot write {path}: {cause}; choose another place") from None
 
 
 def write_report(path: Path, page: str) -> None:
-    try:
+    with writing(path):
         path.write_text(page, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise unwritable(path, error) from None
 
 
 def _is_same(path: Path, other: Path) -> bool:

@@ -1,0 +1,1 @@
+"""Many rows through one graph, in a way that survives being killed."""
