@@ -1,0 +1,1 @@
+"""Meeting counted instructions by choosing among whole sentences."""

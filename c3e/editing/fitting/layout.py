@@ -1,0 +1,67 @@
+"""Set chosen sentences out as text."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from c3e.editing.fitting.goal import Goal
+from c3e.editing.fitting.pool import Option, ended
+from c3e.editing.fitting.reference import leans_back
+from c3e.facts.claims import find_claims
+from c3e.text.sentences import LIST_MARKER
+from c3e.text.words import one_line
+
+_NUMBER = re.compile(r"^\d{1,2}(?=[.)] )", re.MULTILINE)
+
+
+def as_drafted(choice: Sequence[Option], draft: str) -> str:
+    """In the draft's own paragraphs, lists and headings."""
+    claims = find_claims(draft)
+    ends = [0, *(claim.end for claim in claims)]
+    gaps = [draft[end : claim.start] for end, claim in zip(ends, claims, strict=False)]
+    text, passed = "", 0
+    for option in choice:
+        origin, index = option.place
+        if origin == "draft":
+            # A heading or a line break outlives the dropped sentence that it stood before.
+            gap = max(reversed(gaps[passed : index + 1]), key=_strength, default="")
+            passed = index + 1
+        else:
+            gap = ""
+        if not text:
+            gap = gap if origin == "draft" else gaps[0]
+            passed = max(passed, 1)
+        elif not _strength(gap):
+            marker = LIST_MARKER.match(text.rpartition("\n")[2]) if origin == "source" else None
+            text, gap = (text, f"\n{marker[0]}") if marker else _run_on(text, gap)
+        text += gap + option.text
+    is_one_numbered_list = len(re.findall(r"^1[.)] ", draft, re.MULTILINE)) == 1
+    return (_renumber(text) if is_one_numbered_list else text).strip()
+
+
+def as_asked(sentences: Sequence[str], goal: Goal) -> str:
+    """As a bare list or bare paragraphs, as many as the goal wants."""
+    blocks = [one_line(sentence) for sentence in sentences]
+    wanted = goal.blocks[1] if goal.marker else max(1, goal.blocks[0])
+    while len(blocks) > wanted:
+        second = min(
+            range(1, len(blocks)),
+            key=lambda n: (not leans_back(blocks[n]), len(blocks[n - 1]) + len(blocks[n])),
+        )
+        blocks[second - 1 : second + 1] = ["".join(_run_on(blocks[second - 1])) + blocks[second]]
+    if goal.marker:
+        return _renumber("\n".join(goal.marker + block for block in blocks))
+    return "\n\n".join(map(ended, blocks))
+
+
+def _run_on(text: str, gap: str = "") -> tuple[str, str]:
+    return ended(text), gap or ("" if text[-1] in "。\uff01\uff1f" else " ")
+
+
+def _strength(gap: str) -> int:
+    return 100 * bool(re.search(r"[^\W\d_]", gap)) + 10 * gap.count("\n") + bool(gap.strip())
+
+
+def _renumber(text: str) -> str:
+    numbers = count(1)
+    return _NUMBER.sub(lambda _: str(next(numbers)), text)

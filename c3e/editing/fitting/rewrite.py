@@ -1,0 +1,123 @@
+"""What chat models contribute: a whole rewrite from a strong one, sentences from a small one."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from c3e.controls.control import Control
+from c3e.controls.count import count, measure, word_budget
+from c3e.controls.mentions import mentions, passages_with
+from c3e.editing.fitting.goal import Goal
+from c3e.editing.fitting.pool import Place, Pool
+from c3e.editing.fitting.reference import leans_back
+from c3e.editing.splice import quote, replace
+from c3e.errors import ReplyError
+from c3e.facts.claims import find_claims
+from c3e.models.request import Request
+from c3e.prompts.conform import condense_request, restyle_request, rewrite_request
+from c3e.result import ControlResult, Role
+from c3e.run import Run
+from c3e.text.words import terms
+
+T = TypeVar("T")
+
+_SOURCE_WORDS = (3000, 1000, 300)
+_MOST_RESTYLED = 4
+_USUAL_SENTENCE = 30
+_LEAD_IN = re.compile(r"\A[^\n:]{0,60}\bsummary\b[^\n:]{0,40}:\s+", re.IGNORECASE)
+_PLAIN_MANNER = re.compile(
+    r"(?:more |very )?(?:formal|neutral|objective|professional|factual|impartial|unbiased|serious"
+    r"|concise|brief|short|clear|journalistic|third[ -]person)",
+    re.IGNORECASE,
+)
+_CHATTY = re.compile(r"!|n['\u2019]t\b|\b(?:I|[Ww]e|[Yy]ou|really|totally|super|awesome|gonna)\b")
+
+
+def rewrite_whole(run: Run, summary: str, unmet: Sequence[ControlResult], role: Role) -> str | None:
+    """Unverified text, or None if the model had nothing new to give."""
+    findings = {result.instruction: result.detail for result in unmet if result.met is False}
+    demands = []
+    for control in run.controls:
+        counted = count(control, summary)
+        note = counted.detail if counted else findings.get(control.instruction)
+        demands.append(control.instruction + (f" (Now: {note})" if note else ""))
+    floors = [c.minimum or 0 for c in run.controls if c.unit == "words"]
+    size = max(min(word_budget(run.controls) or 0, 1500), measure("words", summary), *floors)
+    topic = " ".join([summary, *(control.instruction for control in run.controls)])
+    requests = (
+        rewrite_request(run.source.read(run.source.select(topic, words)), summary, demands, size)
+        for words in _SOURCE_WORDS
+    )
+    request = next(filter(run.chat(role).fits, requests), None)
+    reply = _ask(run, role, request) if request else None
+    if reply is None:
+        return None
+    run.step(role, "plan", reply.plan)
+    text = reply.summary.strip()
+    return (text if _LEAD_IN.match(summary) else _LEAD_IN.sub("", text)) or None
+
+
+def restyle(run: Run, summary: str, controls: Sequence[Control], role: Role) -> str:
+    """Reword the first few sentences, keeping each only if it is verified and says as much."""
+    manners = [c for c in controls if c.kind in ("tone", "style", "perspective")]
+    is_plain = all(_PLAIN_MANNER.fullmatch(control.value) for control in manners)
+    claims = [c for c in find_claims(summary) if not is_plain or _CHATTY.search(c.text)]
+    wording = "; ".join(f"{c.kind}: {c.value}" if c.value else c.instruction for c in manners)
+    for claim in reversed(claims[:_MOST_RESTYLED] if manners else []):
+        new = _one_sentence(run, role, restyle_request(claim.reading, wording))
+        old_terms = set(terms(claim.reading))
+        if (
+            new
+            and terms(new) != terms(claim.reading)
+            and len(old_terms.intersection(terms(new))) * 2 >= len(old_terms)
+            and run.verifier.accepts([new])[0]
+        ):
+            summary = replace(summary, claim, new)
+    return summary
+
+
+def condense(run: Run, pool: Pool, role: Role) -> bool:
+    """Add short wordings of the leading sentences to the pool; False if there are none."""
+    goal = Goal(run.controls, pool.draft)
+    banned = [phrase for control in run.controls for phrase in control.exclude]
+    holders = {
+        phrase: sorted(found, key=pool.ranking.index)[0]
+        for phrase, loose in goal.keywords
+        if (found := passages_with(run.source, phrase, loose)[:50])
+    }
+    jobs: list[tuple[Place, str]] = []
+    if numbers := sorted(set(holders.values())):
+        jobs += [(("source", n), quote(run.source, n)) for n in numbers[:2]]
+        if len(numbers) > goal.sentences[1]:
+            jobs = [(("source", numbers[0]), run.source.read(numbers[:3]))]
+    own = [(n, c) for n, c in enumerate(pool.claims) if c.text not in pool.doubted]
+    jobs += [(("draft", n), c.reading) for n, c in own[: goal.sentences[0]]]
+    jobs += [(("source", n), quote(run.source, n)) for n in pool.ranking[:1]]
+    limit = goal.longest_sentence() or _USUAL_SENTENCE
+    for place, text in jobs[:3] if limit >= 3 else []:
+        wanted = [phrase for phrase in holders if mentions(text, phrase, loose=True)]
+        # Small models overshoot a limit, so they are asked for less, and then asked again.
+        for _ in range(2):
+            if not text or (place in pool.rewrites and goal.admits(text)):
+                break
+            text = _one_sentence(run, role, condense_request(text, limit * 4 // 5, wanted, banned))
+            if text and not leans_back(text):
+                pool.rewrites.setdefault(place, []).append(text)
+    return bool(pool.rewrites)
+
+
+def _one_sentence(run: Run, role: Role, request: Request[str]) -> str:
+    claims = find_claims(_ask(run, role, request) or "") if run.chat(role).fits(request) else []
+    is_whole = len(claims) == 1 and re.search(r"[.!。][\"'\u201d]?$", claims[0].text)
+    return claims[0].text if is_whole else ""
+
+
+def _ask(run: Run, role: Role, request: Request[T]) -> T | None:
+    if not run.first_time(request):
+        return None
+    run.progress(role, "Rewording to meet the instructions")
+    try:
+        return run.chat(role).ask(request)
+    except ReplyError as error:
+        run.warnings.append(str(error))
+        return None

@@ -1,0 +1,113 @@
+"""Prompts that reword a summary, or one sentence of it, to meet instructions."""
+
+from collections.abc import Sequence
+
+from c3e.controls.control import quoted
+from c3e.models.request import Reply, Request, estimate_tokens
+from c3e.prompts.compose import ask_for_json, ask_for_text, numbered
+
+REWRITE = """\
+<source>
+{source}
+</source>
+
+<summary>
+{summary}
+</summary>
+
+<instructions>
+{instructions}
+</instructions>
+
+Revise the summary so that it meets every instruction.
+- Copy exactly each sentence that no instruction needs changed. If all are met, change nothing.
+- Say only what the source says. If an instruction asks for something that the source lacks, \
+leave that instruction unmet, and do not remark on it.
+- Write whole, natural sentences. Do not pad, and do not tack a keyword on.
+- Keep the summary's language unless an instruction names another.
+Reply in JSON:
+- "plan": what must change, with the count you aim at for each limit.
+- "summary": the revised summary alone."""
+
+CONDENSE = """\
+<source>{text}</source>
+Say the main fact in one sentence of at most {words} words.{keywords}"""
+
+CONDENSE_EXAMPLES = [
+    (
+        {
+            "text": "The city council voted late on Tuesday, after a four-hour debate, to close "
+            "the Mill Road library because its roof is no longer safe.",
+            "words": "8",
+            "keywords": "",
+        },
+        "The council voted to close a library.",
+    ),
+    (
+        {
+            "text": "A storm that crossed the coast overnight has left about 4,000 homes in Devon "
+            "without power, the grid operator Westline said.",
+            "words": "10",
+            "keywords": ' Use "Westline".',
+        },
+        "Westline said a storm cut power in Devon.",
+    ),
+]
+
+RESTYLE = """\
+<source>{text}</source>
+Reword this as one sentence with the same facts. Use this {manner}"""
+
+RESTYLE_EXAMPLES = [
+    (
+        {"text": "The firm didn't hit its goal and let 40 people go.", "manner": "tone: formal"},
+        "The firm did not reach its target and dismissed 40 employees.",
+    ),
+    (
+        {
+            "text": "The council has postponed construction of the bridge until May.",
+            "manner": "style: plain language",
+        },
+        "The council has put off building the bridge until May.",
+    ),
+]
+
+
+class Revision(Reply):
+    plan: str
+    summary: str
+
+
+def rewrite_request(
+    source: str, summary: str, instructions: Sequence[str], words: int
+) -> Request[Revision]:
+    return ask_for_json(
+        "meet_instructions",
+        REWRITE,
+        Revision,
+        400 + 3 * words,
+        source=source,
+        summary=summary,
+        instructions=numbered(instructions),
+    )
+
+
+def condense_request(text: str, words: int, use: list[str], avoid: list[str]) -> Request[str]:
+    rules = (("Use", use), ("Do not use", avoid))
+    keywords = "".join(f" {verb} {quoted(phrases)}." for verb, phrases in rules if phrases)
+    return ask_for_text(
+        "condense_sentence",
+        CONDENSE,
+        20 + estimate_tokens(text),
+        CONDENSE_EXAMPLES,
+        text=text,
+        words=str(words),
+        keywords=keywords,
+    )
+
+
+def restyle_request(text: str, manner: str) -> Request[str]:
+    tokens = 30 + estimate_tokens(text)
+    return ask_for_text(
+        "restyle_sentence", RESTYLE, tokens, RESTYLE_EXAMPLES, text=text, manner=manner
+    )
