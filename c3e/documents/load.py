@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -66,15 +67,20 @@ def _extract(data: bytes, suffix: str) -> str:
         if data.startswith(signature):
             raise InputError(problem)
     if data.startswith(b"%PDF-") or suffix == ".pdf":
-        return read_pdf(data)
+        return _compose(read_pdf(data))
     if data.startswith(b"PK\x03\x04") or suffix == ".docx":
-        return read_docx(data)
+        return _compose(read_docx(data))
     with open_text(io.BytesIO(data)) as file:
         text = file.read().replace("\f", "\n")
     if suffix in _VERBATIM or not text.strip():
         return text
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(text):
-        return read_html(text)
+        return read_html(_compose(text))
     if suffix in (".vtt", ".srt") or text.startswith("WEBVTT") or _SRT.match(text):
-        return read_subtitles(text)
+        return read_subtitles(_compose(text))
     return text
+
+
+def _compose(text: str) -> str:
+    """A Mac may store a letter and its accent apart."""
+    return unicodedata.normalize("NFC", text)
