@@ -65,8 +65,9 @@ class Ledger:
         index.executescript(_SCHEMA)
         for row in rows:
             self._note_input(row)
-        with path.open("a+b") as file:
-            self._read_earlier(file)
+        if path.exists():
+            with path.open("r+b") as file:
+                self._read_earlier(file)
         self.total = self._count("FROM inputs")
         self.to_do = self._count(_PENDING)
         self.others = self._count(_OTHERS)
@@ -133,7 +134,6 @@ class Ledger:
         )
 
     def _read_earlier(self, file: BinaryIO) -> None:
-        file.seek(0)
         start = 0
         text = b"\n"
         for number, text in enumerate(file, 1):

@@ -16,10 +16,16 @@ ASSISTANT = "c3e"
 
 
 def local_runner(settings: Settings) -> Runner:
+    from langsmith import tracing_context
+
     from c3e.api import run_graph
     from c3e.graph.build import build_graph
 
-    return partial(run_graph, build_graph(settings))
+    graph = build_graph(settings)
+    # Intake refuses a model that cannot be used. Better to hear that once than on every row.
+    with tracing_context(enabled=False):
+        graph.invoke({"source": "Ready.", "draft": "Ready."}, interrupt_after=["intake"])
+    return partial(run_graph, graph)
 
 
 class ServerRunner:

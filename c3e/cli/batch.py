@@ -36,12 +36,13 @@ def run_batch(arguments: Namespace, terminal: Terminal) -> int:
     named = {field: getattr(arguments, f"{field}_column") for field in ("id", "source", "draft")}
     columns = {field: name for field, name in named.items() if name}
     reader = RowReader(arguments.input, columns, need_drafts=settings.check_only)
-    run = _runner(arguments, settings)
     quality = _quality(arguments, settings)
     with writing(arguments.output), open_ledger(arguments.output, reader, quality) as ledger:
         _introduce(terminal, reader, ledger)
-        terminal.announce_tracing()
-        _work(terminal, ledger, run, arguments.concurrency)
+        if ledger.to_do:
+            run = _runner(arguments, settings)
+            terminal.announce_tracing()
+            _work(terminal, ledger, run, arguments.concurrency)
         try:
             _export(ledger, arguments.csv, arguments.report)
             return _conclude(terminal, ledger, arguments.json)
@@ -52,12 +53,11 @@ def run_batch(arguments: Namespace, terminal: Terminal) -> int:
 def _runner(arguments: Namespace, settings: Settings) -> Runner:
     run: Runner
     if arguments.server:
-        for name in sorted(given_settings(arguments).keys() - {*_context(arguments, settings)}):
-            if name != "timeout":
-                option = "--" + name.replace("_", "-")
-                raise InputError(f"{option} is the server's to set; leave it out with --server")
-        timeout = arguments.timeout or _SERVER_TIMEOUT
-        run = ServerRunner(arguments.server, _context(arguments, settings), timeout)
+        context = _context(arguments, settings)
+        if unused := given_settings(arguments).keys() - {*context, "timeout"}:
+            option = "--" + min(unused).replace("_", "-")
+            raise InputError(f"{option} is the server's to set; leave it out with --server")
+        run = ServerRunner(arguments.server, context, arguments.timeout or _SERVER_TIMEOUT)
     else:
         run = local_runner(settings)
 
