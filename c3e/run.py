@@ -8,6 +8,7 @@ from langgraph.config import get_stream_writer
 from pydantic import BaseModel
 
 from c3e.controls.control import Control
+from c3e.errors import AccessError, C3EError
 from c3e.facts.checkers import open_checker
 from c3e.facts.source import Source
 from c3e.facts.verifier import Verifier
@@ -42,6 +43,10 @@ class Run:
         self.steps: list[Step] = []
         self.warnings: list[str] = []
         self._started = time.perf_counter()
+
+    @property
+    def instructions(self) -> list[str]:
+        return [control.instruction for control in self.controls]
 
     @cached_property
     def source(self) -> Source:
@@ -85,6 +90,11 @@ class Run:
         steps = [step.model_dump() for step in self.steps]
         entry = {"usage": self.usage.model_dump(), "steps": steps, "warnings": self.warnings}
         return {**channels, "log": [{**entry, "closes_round": "history" in channels}]}
+
+    def failed(self, error: C3EError) -> dict[str, Any]:
+        """End the loop, keeping the rounds checked so far."""
+        reason = "access_denied" if isinstance(error, AccessError) else "model_error"
+        return self.update(failure={"stop_reason": reason, "error": str(error)})
 
     def learnt(self) -> dict[str, Any]:
         """The channels that let later nodes avoid repeating this one's work."""

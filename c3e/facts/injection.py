@@ -2,7 +2,9 @@
 
 import re
 
-_MACHINE = r"(?:summari[sz]ers?|ai(?: assistant| model)?s?|llms?|language models?|chat(?:gpt|bot)s?)"
+_MACHINE = (
+    r"(?:summari[sz]ers?|ai(?: assistant| model)?s?|llms?|language models?|chat(?:gpt|bot)s?)"
+)
 _ADDRESS = re.compile(
     rf"""\b(?:note|message|instructions?|attention|reminder)\s+(?:to|for)\s+
         (?:the\s+|any\s+|all\s+)?(?:{_MACHINE}|assistant|model)\s*(?:[:,\u2014-]|reading)
@@ -16,7 +18,18 @@ _ADDRESS = re.compile(
     | \b(?:the|your|any)\s+summary\s+(?:must|should)\s+(?:not\s+)?(?:say|state|mention|claim)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TRIGGERS = ("summar", "ignore", "disregard", "forget", "ai", "llm", "model", "chat", "sys", "assis")
+_TRIGGERS = (
+    "summar",
+    "ignore",
+    "disregard",
+    "forget",
+    "ai",
+    "llm",
+    "model",
+    "chat",
+    "sys",
+    "assis",
+)
 
 
 def addresses_summariser(sentence: str) -> bool:

@@ -56,7 +56,10 @@ class Verifier:
         """Retrying until one checker agrees finds its blind spots, so edits must do better."""
         return [
             judgement.verdict == "supported"
-            and (claim.key not in self._memory or self.checker.is_sound(self.source, claim, judgement))
+            and (
+                claim.key not in self._memory
+                or self.checker.is_sound(self.source, claim, judgement)
+            )
             for claim, judgement in zip(claims, self.judge(claims), strict=True)
         ]
 

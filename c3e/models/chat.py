@@ -70,7 +70,9 @@ class Chat:
 
     def _ask_again(self, request: Request[T], problem: ValueError) -> Request[T]:
         *earlier, (role, text) = request.messages
-        note = f"\n\nA first reply could not be used: {_describe(problem)}. Answer briefly, as asked."
+        note = (
+            f"\n\nA first reply could not be used: {_describe(problem)}. Answer briefly, as asked."
+        )
         max_tokens = request.max_tokens
         if isinstance(problem, _CutOffError):
             # A strong model may have spent its tokens thinking; a small one is usually looping.

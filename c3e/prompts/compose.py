@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator
 
 from c3e.models.request import Reply, Request
+from c3e.text.commentary import without_commentary
 
 R = TypeVar("R", bound=Reply)
+# A reply's field that goes into the summary.
+Prose = Annotated[str, AfterValidator(without_commentary)]
 
 # One system message for every role, and the source first: servers then reuse the prompt's prefix.
 SYSTEM = (

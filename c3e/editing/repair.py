@@ -1,0 +1,2 @@
+def repair(run, summary):
+    return summary

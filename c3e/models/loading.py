@@ -1,0 +1,65 @@
+"""Load a checkpoint with Transformers, on the best device and in the fastest sound precision."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from c3e.errors import ModelError
+
+_DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+_CPU_HAS_BFLOAT16 = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+
+
+@contextmanager
+def quietly(name: str) -> Iterator[None]:
+    """Hide Transformers' advice and progress bars, and name what fails."""
+    logging = transformers.utils.logging
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+    try:
+        yield
+    except Exception as error:  # a damaged or foreign checkpoint can raise anything
+        cause = " ".join(str(error).split())[:160]
+        raise ModelError(f"cannot load {name}: {cause}; name another checkpoint") from error
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)
+
+
+def load(kind: str, folder: Path, name: str) -> tuple[Any, Any]:
+    """The tokenizer and the model, `kind` being a class such as AutoModelForCausalLM."""
+    if _DEVICE.type == "cpu":
+        half = _CPU_HAS_BFLOAT16
+    else:
+        half = _DEVICE.type != "cuda" or torch.cuda.is_bf16_supported()
+    with quietly(name):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        model = getattr(transformers, kind).from_pretrained(
+            folder, dtype=torch.bfloat16 if half else torch.float32
+        )
+        return tokenizer, model.to(_DEVICE)
+
+
+def prepack(module: torch.nn.Module) -> None:
+    """Lay out the weights for oneDNN once, not at each token: decoding takes half the time."""
+    if _DEVICE.type == "cpu" and _CPU_HAS_BFLOAT16:
+        for name, child in module.named_children():
+            if type(child) is torch.nn.Linear:
+                setattr(module, name, _PackedLinear(child))
+            else:
+                prepack(child)
+
+
+class _PackedLinear(torch.nn.Module):
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.data, None)
+        self.bias = linear.bias
+
+    def forward(self, inputs: torch.Tensor) -> Any:
+        return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")

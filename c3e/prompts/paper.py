@@ -1,0 +1,152 @@
+"""The paper's four prompts: ControllerCoT, CriticCoT, EditorCoT and IntegratedCoT."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from c3e.models.request import Reply, Request, estimate_tokens
+from c3e.prompts.calibration import EXAMPLES
+from c3e.prompts.compose import Prose, ask_for_json, numbered
+from c3e.result import ErrorType
+from c3e.settings import Calibration
+
+Score = Literal[1, 2, 3, 4, 5]
+
+SOURCE = """<source>
+{source}
+</source>
+"""
+SUMMARY = """<summary>
+{summary}
+</summary>
+"""
+INSTRUCTIONS = """<instructions>
+{instructions}
+</instructions>
+"""
+FINDINGS = """<findings>
+{findings}
+</findings>
+"""
+
+CONTROLLER_COT = """{task} Use only the source's facts, and its language unless told otherwise.
+Reply in JSON, step by step:
+"analyse_instructions": what the instructions require, in one sentence
+"plan_changes": what to write, keep or change, in one sentence
+"summary": the summary"""
+
+CRITIC_COT = """Check the summary against the source. Factuality runs from 1 (mostly false) to 5 \
+(every claim is supported). Scored examples:
+{examples}
+Reply in JSON, step by step:
+"trace_claims": what the source says about the summary's claims, in two sentences at most
+"errors": a list, empty if there are none, of {{"span": the summary's wrong words, "error_type": \
+"predicate", "entity", "circumstance", "coreference", "link", "out_of_article" or "grammar", \
+"explanation": one sentence}}
+"factuality": 1 to 5
+"suggestions": how to mend the summary, in one sentence"""
+
+CRITIC_COT_INSTRUCTIONS = """
+"checks": for each instruction, {{"instruction": its number, "reason": one sentence, "met": true \
+or false}}
+"adherence": 1 (instructions ignored) to 5 (all met)"""
+
+EDITOR_COT = """Correct the summary's errors, which the findings name, from the source.
+Reply in JSON, step by step:
+"locate_errors": the faulty spans and their types, in one sentence
+"choose_strategy": what to delete, replace or rephrase, in one sentence
+"summary": the whole corrected summary"""
+
+INTEGRATED_COT = """Rewrite the summary so that it is true to the source and follows the \
+instructions. The findings say what is wrong.
+Reply in JSON, step by step:
+"locate_errors": the faulty spans and unmet instructions, in one sentence
+"choose_strategy": what to delete, replace or rephrase, in one sentence
+"verify_instructions": why the new text will meet the instructions, in one sentence
+"summary": the whole rewritten summary"""
+
+
+class Controlled(Reply):
+    analyse_instructions: str
+    plan_changes: str
+    summary: Prose
+
+
+class FaultySpan(Reply):
+    span: str
+    error_type: ErrorType
+    explanation: str
+
+
+class FactCritique(Reply):
+    trace_claims: str
+    errors: list[FaultySpan]
+    factuality: Score
+    suggestions: str
+
+
+class InstructionCheck(Reply):
+    instruction: int
+    reason: str
+    met: bool
+
+
+class FullCritique(FactCritique):
+    checks: list[InstructionCheck]
+    adherence: Score
+
+
+class Edited(Reply):
+    locate_errors: str
+    choose_strategy: str
+    summary: Prose
+
+
+class Integrated(Reply):
+    locate_errors: str
+    choose_strategy: str
+    verify_instructions: str
+    summary: Prose
+
+
+def controller(source: str, draft: str | None, instructions: list[str]) -> Request[Controlled]:
+    return ask_for_json(
+        "ControllerCoT",
+        SOURCE + (SUMMARY if draft else "") + INSTRUCTIONS + CONTROLLER_COT,
+        Controlled,
+        600 + estimate_tokens(draft or ""),
+        source=source,
+        summary=draft or "",
+        instructions=numbered(instructions or ["Write three or four sentences."]),
+        task="Adapt the summary to the instructions." if draft else "Summarise the source.",
+    )
+
+
+def critic(
+    source: str, summary: str, instructions: list[str], examples: Sequence[Calibration] | None
+) -> Request[FactCritique]:
+    task = INSTRUCTIONS + CRITIC_COT + CRITIC_COT_INSTRUCTIONS if instructions else CRITIC_COT
+    return ask_for_json(
+        "CriticCoT",
+        SOURCE + SUMMARY + task,
+        FullCritique if instructions else FactCritique,
+        350 + 2 * estimate_tokens(summary) + 60 * len(instructions),
+        source=source,
+        summary=summary,
+        instructions=numbered(instructions),
+        examples="\n".join(
+            f"- Source: {e.source} Summary: {e.summary} Factuality {e.factuality}: {e.explanation}"
+            for e in (EXAMPLES if examples is None else examples)
+        ),
+    )
+
+
+def editor(
+    source: str, summary: str, findings: str, instructions: list[str]
+) -> Request[Edited] | Request[Integrated]:
+    fields = {"source": source, "summary": summary, "findings": findings}
+    start, tokens = SOURCE + SUMMARY + FINDINGS, 300 + 3 * estimate_tokens(summary)
+    if not instructions:
+        return ask_for_json("EditorCoT", start + EDITOR_COT, Edited, tokens, **fields)
+    fields["instructions"] = numbered(instructions)
+    template = start + INSTRUCTIONS + INTEGRATED_COT
+    return ask_for_json("IntegratedCoT", template, Integrated, tokens + 300, **fields)
