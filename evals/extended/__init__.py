@@ -1,0 +1,1 @@
+"""Extended FRANK: instructions for its summaries, and how they are scored."""
