@@ -15,16 +15,17 @@ from c3e.settings import Settings
 ASSISTANT = "c3e"
 
 
-def local_runner(settings: Settings) -> Runner:
+def local_runner(settings: Settings, instructions: list[str]) -> Runner:
     from langsmith import tracing_context
 
     from c3e.api import run_graph
     from c3e.graph.build import build_graph
 
     graph = build_graph(settings)
-    # Intake refuses a model that cannot be used. Better to hear that once than on every row.
+    # Intake refuses unusable models and instructions. Better to hear that once than on every row.
+    trial = {"source": "Ready.", "draft": "Ready.", "instructions": instructions}
     with tracing_context(enabled=False):
-        graph.invoke({"source": "Ready.", "draft": "Ready."}, interrupt_after=["intake"])
+        graph.invoke(trial, interrupt_after=["intake"])
     return partial(run_graph, graph)
 
 

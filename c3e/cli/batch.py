@@ -11,7 +11,14 @@ from c3e.batch.rows import RowReader
 from c3e.batch.runners import ServerRunner, local_runner
 from c3e.batch.table import status_of, write_table
 from c3e.batch.workers import Runner, run_rows
-from c3e.cli.configure import check_outputs, given_settings, read_settings, write_report, writing
+from c3e.cli.configure import (
+    check_outputs,
+    given_settings,
+    option_for,
+    read_settings,
+    write_report,
+    writing,
+)
 from c3e.cli.findings import describe_usage
 from c3e.cli.meter import meter
 from c3e.cli.terminal import Terminal
@@ -55,11 +62,11 @@ def _runner(arguments: Namespace, settings: Settings) -> Runner:
     if arguments.server:
         context = _context(arguments, settings)
         if unused := given_settings(arguments).keys() - {*context, "timeout"}:
-            option = "--" + min(unused).replace("_", "-")
+            option = option_for(min(unused))
             raise InputError(f"{option} is the server's to set; leave it out with --server")
         run = ServerRunner(arguments.server, context, arguments.timeout or _SERVER_TIMEOUT)
     else:
-        run = local_runner(settings)
+        run = local_runner(settings, arguments.instructions)
 
     def with_instructions(request: dict[str, Any]) -> Result:
         return run({**request, "instructions": request["instructions"] + arguments.instructions})

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -26,7 +27,16 @@ def read_settings(arguments: Namespace) -> Settings:
         if arguments.preset != "paper":
             raise InputError("--calibration is only used by the paper preset; add --preset paper")
         values["calibration"] = _read_calibration(arguments.calibration)
-    return Settings(**values)
+    try:
+        return Settings(**values)
+    except InputError as error:
+        # The message names each bad field as Python spells it.
+        message = re.sub(r"(^|; )(\w+):", lambda m: f"{m[1]}{option_for(m[2])}:", str(error))
+        raise InputError(message) from None
+
+
+def option_for(field: str) -> str:
+    return "--" + field.replace("_", "-")
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
