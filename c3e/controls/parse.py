@@ -29,9 +29,12 @@ _VERB = re.compile(
 )
 # With one of these, a clause may hold for only part of the summary, or only sometimes.
 _CONDITION = re.compile(
-    r"\b(?:if|unless|otherwise|except|then|followed by|plus|either|instead|(?:for|per) (?:each|every)"
-    r"(?! (?:bullet|point|sentence)))\b|^(?:when(?:ever)?|where|for the|in the (?:first|last)|after)\b"
-    r"|\b(?:sentence|paragraph)s?(?: \w+)?,? (?:and|with) (?!no |don|do not|avoid)(?:[\w-]+ ){0,3}bullet"
+    r"\b(?:if|unless|otherwise|except|then|followed by|plus|either|instead|(?:for|per) (?:each"
+    r"|every)"
+    r"(?! (?:bullet|point|sentence)))\b|^(?:when(?:ever)?|where|for the|in the (?:first|last)"
+    r"|after)\b"
+    r"|\b(?:sentence|paragraph)s?(?: \w+)?,? (?:and|with) (?!no |don|do not"
+    r"|avoid)(?:[\w-]+ ){0,3}bullet"
     r"|\bbullet(?:s| points),? (?:and|with) (?:a |one |a single )(?:sentence|paragraph)(?! each)",
     re.IGNORECASE,
 )

@@ -17,8 +17,10 @@ _TONE = (
 _STYLE = "concise|brief|short|simple|clear|technical|non-technical|academic|journalistic|detailed"
 _TEXT = r"(?:text|article|document|source|story|report|meeting|transcript|paper|draft)"
 _FILLER = re.compile(
-    r"[ ,:()]+|(?:please|(?:can|could) you|i (?:want|need|would like)|(?:be|make) sure(?: to| that)?"
-    r"|ensure(?: that)?|remember to|try to|aim for|(?:re)?write|written|give(?: me)?|provide|produce"
+    r"[ ,:()]+|(?:please|(?:can|could) you|i (?:want|need|would like)|(?:be|make) sure(?: to"
+    r"| that)?"
+    r"|ensure(?: that)?|remember to|try to|aim for|(?:re)?write|written|give(?: me)?|provide"
+    r"|produce"
     r"|create|make|keep|stay|put|present|answer|respond|output|format(?:ted)?|summari[sz]e|summary"
     rf"|(?:the|this) (?:{_TEXT}|(?:key|main) (?:points|ideas|findings|facts))|length|total|always"
     r"|also|only|just|should|must|has|have|use|using|be|is|it|this|that|the|an?|in|into|as|to|of"
@@ -28,36 +30,37 @@ _FILLER = re.compile(
 _WORDS = r"(?!(?:the|an?|same|no|not|never|don't|do|avoid|without|in|with|use|keep|write) )[\w-]+"
 # A negation reaches over a list, so what follows it must not be read as a request.
 _LAST = r"(?!,| and )"
+_LANGUAGE = "|".join(LANGUAGES.values())
+_VIEW = r"(?:perspective|point of view|viewpoint)"
+_NO = rf"(?:no|without|avoid|{NEGATION}(?: use)?)(?: any)?"
+_READERS = r"audience|readers?|child(?:ren)?|kids|executives?|beginners?|experts?|\w+-year-olds?"
+# A kind, its value (or else the pattern's group), and a wording. The first to match wins.
+_WORDINGS = [
+    ("format", "prose", rf"{_NO} (?:bullet(?:s| points)|lists){_LAST}|prose"),
+    ("format", "numbered", r"numbered (?:list|points)"),
+    ("format", "bullets", r"bullet(?:ed|[ -]?point(?:ed)?)? (?:list|form)"),
+    ("format", "bullets", r"bullet(?:s|[ -]?points)"),
+    ("format", "paragraph", r"(?<=\ba )paragraph"),
+    ("format", "", r"((?:markdown )?table|json|headline|tweet)"),
+    ("style", "", r"((?:plain|simple) (?:english|language|words|terms))"),
+    ("language", "", rf"(?:(?<=\bin )|language: )({_LANGUAGE})"),
+    ("language", "", rf"translate (?:it |this |the summary )?(?:in)?to ({_LANGUAGE})"),
+    ("perspective", "", rf"((?:first|second|third)[ -]person)(?: {_VIEW})?"),
+    ("perspective", "", rf"from (?:the )?{_VIEW} of (.+)|{_VIEW}: (.+)"),
+    ("perspective", "", rf"from (.+?)(?:'s?)? {_VIEW}"),
+    ("tone", "", rf"(?:(?:adopt|maintain) an? )?({_WORDS}(?:(?:,| and)? {_WORDS})?) tone"),
+    ("tone", "", r"tone(?::| should be| must be| is)? (.+)"),
+    ("tone", "", rf"(?:sound )?((?:more |very )?(?:{_TONE}))(?:ly)?(?: language| style)?"),
+    ("style", "", rf"style(?: of|:) (.+)|({_WORDS})[ -]style"),
+    ("style", "", r"((?:active|passive) voice|(?:past|present) tense)"),
+    ("style", "", rf"((?:more |very )?(?:{_STYLE}))(?:ly)?(?: language)?"),
+    ("style", "", rf"({_NO} jargon{_LAST}|(?:explain (?:it )?)?like i'm \w+)"),
+    ("style", "", rf"(for (?:an? )?(?:[\w-]+ ){{0,2}}(?:{_READERS}))"),
+]
 _PHRASES = [
     (kind, value, re.compile(rf"(?:{pattern})(?![\w'-])", re.IGNORECASE))
-    for kind, value, pattern in [
-        (
-            "format",
-            "prose",
-            rf"(?:no|without|avoid|{NEGATION}(?: use)?) (?:any )?(?:bullet(?:s| points)|lists)"
-            rf"{_LAST}|prose",
-        ),
-        ("format", "numbered", r"numbered (?:list|points)"),
-        ("format", "bullets", r"bullet(?:ed|[ -]?point(?:ed)?)? (?:list|form)|bullet(?:s|[ -]?points)"),
-        ("format", "paragraph", r"(?:one|1|single|(?<=\ba )(?:single )?)[ -]?paragraph"),
-        ("format", "", r"((?:markdown )?table|json|headline|tweet)"),
-        ("style", "", r"((?:plain|simple) (?:english|language|words|terms))"),
-        ("language", "", rf"(?:(?<=\bin )|(?<=language: )|translate (?:it |this |the summary )?"
-         rf"(?:in)?to )({'|'.join(LANGUAGES.values())})|language: (\w+)"),
-        ("perspective", "", r"((?:first|second|third)[ -]person)(?: (?:perspective|point of view))?"),
-        ("perspective", "", r"(?:from (?:the )?)(?:perspective|point of view|viewpoint) of (.+)"),
-        ("perspective", "", r"from (.+?)(?:'s?)? (?:perspective|point of view|viewpoint)"),
-        ("perspective", "", r"(?:perspective|point of view): (.+)"),
-        ("tone", "", rf"(?:(?:adopt|maintain) an? )?({_WORDS}(?:(?:,| and)? {_WORDS})?) tone"),
-        ("tone", "", r"tone(?::| should be| must be| is)? (.+)"),
-        ("tone", "", rf"(?:sound )?((?:more |very )?(?:{_TONE}))(?:ly)?(?: language| style)?"),
-        ("style", "", rf"style(?: of|:) (.+)|({_WORDS})[ -]style|((?:active|passive) voice)"),
-        ("style", "", rf"((?:past|present) tense)|((?:more |very )?(?:{_STYLE}))(?:ly)?(?: language)?"),
-        ("style", "", rf"((?:no|without|avoid) jargon{_LAST}|(?:explain (?:it )?)?like i'm \w+)"),
-        ("style", "", r"(for (?:an? )?(?:[\w-]+ ){0,2}(?:audience|readers?|child(?:ren)?|kids"
-         r"|executives?|beginners?|experts?|layperson|[\w]+-year-olds?))"),
-    ]
-]  # fmt: skip
+    for kind, value, pattern in _WORDINGS
+]
 _FOCUS = re.compile(
     r"(?:(?:focus(?:s?es|s?ing|s?ed)?|concentrat(?:e|ing)|cent(?:er|re))(?: \w+ly| only)? on|focus:"
     r"|emphasi[sz](?:e|es|ing)|highlight(?:s|ing)?|(?<=summary )about) (.+)",

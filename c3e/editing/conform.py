@@ -17,24 +17,17 @@ from c3e.run import Run
 
 def conform(run: Run, summary: str, unmet: list[ControlResult], role: Role) -> str:
     """A summary that meets as many of the run's controls as can be met, or the same text."""
-    claims = find_claims(summary)
     named = {result.instruction for result in unmet}
     soft = [c for c in run.controls if c.instruction in named and _needs_wording(c, summary)]
     small = run.chat(role).small
     controls = [c for control in run.controls if (c := _attainable(run, control, small))]
     before = misses(controls, summary)
-    if not claims or not (before or soft):
+    if not summary.strip() or not (before or soft):
         return summary
-    if not soft:
-        reset = as_asked([claim.text for claim in claims], goal := Goal(controls, summary))
-        if (
-            len(claims) <= goal.sentences[1]
-            and not misses(controls, reset)
-            and _relaid(controls, summary)
-        ):
-            run.step(role, "layout", "Set the same sentences out as asked.")
-            return reset
-    run.progress(role, "Fitting the summary to the instructions")
+    if not soft and (laid_out := _by_layout_alone(summary, controls)):
+        run.step(role, "layout", "Set the same sentences out as asked.")
+        return laid_out
+    run.progress(role, "fitting the summary to the instructions")
     if small:
         found = _sentence_by_sentence(run, summary, controls, soft, role)
     else:
@@ -58,10 +51,14 @@ def _needs_wording(control: Control, summary: str) -> bool:
     return result is None or (not result.met and control.kind in ("perspective", "language"))
 
 
-def _relaid(controls: list[Control], summary: str) -> bool:
-    """Whether the layout is at fault, so that the draft's own need not be kept."""
+def _by_layout_alone(summary: str, controls: list[Control]) -> str | None:
     layouts = [c for c in controls if c.kind == "format" or c.unit in ("bullets", "paragraphs")]
-    return bool(misses(layouts, summary))
+    goal = Goal(controls, summary)
+    sentences = [claim.text for claim in find_claims(summary)]
+    if not misses(layouts, summary) or len(sentences) > goal.sentences[1]:
+        return None
+    text = as_asked(sentences, goal)
+    return None if misses(controls, text) else text
 
 
 def _attainable(run: Run, control: Control, small: bool) -> Control | None:

@@ -19,22 +19,24 @@ def as_drafted(choice: Sequence[Option], draft: str) -> str:
     claims = find_claims(draft)
     ends = [0, *(claim.end for claim in claims)]
     gaps = [draft[end : claim.start] for end, claim in zip(ends, claims, strict=False)]
-    text, passed = "", 0
+    text, passed, previous = "", 0, None
     for option in choice:
         origin, index = option.place
+        gap = ""
         if origin == "draft":
             # A heading or a line break outlives the dropped sentence that it stood before.
             gap = max(reversed(gaps[passed : index + 1]), key=_strength, default="")
             passed = index + 1
-        else:
-            gap = ""
         if not text:
-            gap = gap if origin == "draft" else gaps[0]
-            passed = max(passed, 1)
-        elif not _strength(gap):
-            marker = LIST_MARKER.match(text.rpartition("\n")[2]) if origin == "source" else None
-            text, gap = (text, f"\n{marker[0]}") if marker else _run_on(text, gap)
+            gap, passed = gap or gaps[0], max(passed, 1)
+        elif origin == "source" and (marker := LIST_MARKER.match(text.rpartition("\n")[2])):
+            gap = f"\n{marker[0]}"
+        elif not _strength(gap) and (origin == "source" or previous != (origin, index - 1)):
+            text, gap = _run_on(text), ""
         text += gap + option.text
+        previous = option.place
+    if previous == ("draft", len(claims) - 1):
+        text += draft[ends[-1] :]
     is_one_numbered_list = len(re.findall(r"^1[.)] ", draft, re.MULTILINE)) == 1
     return (_renumber(text) if is_one_numbered_list else text).strip()
 
@@ -48,14 +50,15 @@ def as_asked(sentences: Sequence[str], goal: Goal) -> str:
             range(1, len(blocks)),
             key=lambda n: (not leans_back(blocks[n]), len(blocks[n - 1]) + len(blocks[n])),
         )
-        blocks[second - 1 : second + 1] = ["".join(_run_on(blocks[second - 1])) + blocks[second]]
+        blocks[second - 1 : second + 1] = [_run_on(blocks[second - 1]) + blocks[second]]
     if goal.marker:
         return _renumber("\n".join(goal.marker + block for block in blocks))
     return "\n\n".join(map(ended, blocks))
 
 
-def _run_on(text: str, gap: str = "") -> tuple[str, str]:
-    return ended(text), gap or ("" if text[-1] in "。\uff01\uff1f" else " ")
+def _run_on(text: str) -> str:
+    """`text`, ready for another sentence to follow on the same line."""
+    return ended(text) + ("" if text[-1] in "。\uff01\uff1f" else " ")
 
 
 def _strength(gap: str) -> int:

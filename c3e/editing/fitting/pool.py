@@ -8,12 +8,7 @@ from dataclasses import dataclass, field
 from c3e.controls.count import measure
 from c3e.controls.mentions import mentions, passages_with
 from c3e.editing.fitting.goal import Goal
-from c3e.editing.fitting.reference import (
-    has_loose_pronoun,
-    lacks_speaker,
-    leans_back,
-    without_connective,
-)
+from c3e.editing.fitting.reference import leans_back, stands_alone, without_connective
 from c3e.editing.fitting.shorten import shorter_forms
 from c3e.editing.salience import central
 from c3e.editing.splice import quote
@@ -32,7 +27,11 @@ _CANDIDATES = 30
 _PER_KEYWORD = 6
 _LONG_SENTENCE = 38
 _STOP = re.compile(r"[.!?。\uff01\uff1f।؟][\"'\u201d\u2019)」*_ ]*$")
-_SPEAKS = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Yy]ou)\b|\?|^\W*[\"'\u201c\u2018]")
+# Somebody speaking, a question, a caption, or a page's buttons run together.
+_ODD = re.compile(
+    r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Yy]ou|pictured)\b|[a-z][A-Z][a-z]+[A-Z]|[a-z]{4}The |\?"
+    r"|^\W*[\"'\u201c\u2018]"
+)
 
 Place = tuple[str, int]  # ("draft", a claim's index) or ("source", a passage's number)
 
@@ -73,9 +72,11 @@ class Pool:
         refocus = refocus and self.off_focus
         own = [option for option in self._from_draft(refocus) if goal.admits(option.text)]
         added = sorted(self._from_source(goal, refocus), key=lambda option: option.place)
-        # Additions follow the draft, so as not to part its sentences; but a lead must lead.
-        starts_at = self.source.rank(terms(own[0].text), 1) if own else []
-        leads = sum(option.place[1] < min([2, *starts_at]) for option in added)
+        # Additions follow the draft, so as not to part its sentences, unless it lost its opening.
+        has_opening = (
+            own and own[0].place == ("draft", 0) and self.claims[0].text not in self.doubted
+        )
+        leads = 0 if has_opening else sum(option.place[1] < 2 for option in added)
         return [*added[:leads], *own, *added[leads:]]
 
     def _on_topic(self, text: str) -> bool:
@@ -138,7 +139,7 @@ class Pool:
 
     def _is_statement(self, number: int) -> bool:
         passage = self.source.passages[number]
-        if passage.size < 7 and len(self.ranking) > _PER_KEYWORD:
+        if passage.size < 9 and len(self.ranking) > _PER_KEYWORD:
             # "The trial continues." fits any limit, and summarises nothing.
             gist = self.source.terms[self.ranking[0]].union(terms(self.draft))
             if len(gist & self.source.terms[number]) < 2:
@@ -155,8 +156,8 @@ class Pool:
         options = []
         for text, edited in self._wordings(place, whole, whole):
             cost = _EDIT_COST * edited + max(0, measure("words", text) - _LONG_SENTENCE) / 2
-            cost += _ODDITY_COST * bool(_SPEAKS.search(text) and not passage.speaker)
-            leans = leans_back(text) or has_loose_pronoun(text) or lacks_speaker(text)
+            cost += _ODDITY_COST * bool(_ODD.search(text) and not passage.speaker)
+            leans = not stands_alone(text)
             after = frozenset({("source", number - 1)} if leans and number else ())
             if goal.admits(text):
                 options.append(Option(place, text, worth - cost, edited, after))

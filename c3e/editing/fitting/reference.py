@@ -11,7 +11,8 @@ _CONNECTIVE = re.compile(
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
-    r"(?i:both|such|another|others?|then|that|the (?:pair|couple|latter)|\w+ (?:of )?(?:these|them))\b"
+    r"(?i:both|such|another|others?|then|that|the (?:pair|couple|latter)|\w+ (?:of )?(?:these"
+    r"|them))\b"
     r"|[Tt]he \d+-year-old(?= [a-z]+(?:ed|s|id)\b| ?,)"
     r"|(?i:on|in|at|when|after|now|as|last|since|while)(?: [a-z\d]+| [A-Z][a-z]+day){0,4} ?,? "
     r"(?:he|she|they|their)\b"
@@ -35,7 +36,11 @@ def leans_back(sentence: str) -> bool:
     return refers_back(sentence) or bool(opener)
 
 
-def has_loose_pronoun(sentence: str) -> bool:
+def stands_alone(sentence: str) -> bool:
+    return not (leans_back(sentence) or _has_loose_pronoun(sentence) or _lacks_speaker(sentence))
+
+
+def _has_loose_pronoun(sentence: str) -> bool:
     """Whether a "he" or "she" comes before anybody has been named."""
     pronoun = _PERSONAL.search(sentence)
     if not pronoun or sentence.islower():
@@ -44,7 +49,7 @@ def has_loose_pronoun(sentence: str) -> bool:
     return all((somebody[1] or "").lower() in STOP_WORDS for somebody in found)
 
 
-def lacks_speaker(sentence: str) -> bool:
+def _lacks_speaker(sentence: str) -> bool:
     """Whether it is a quotation that does not say whose."""
     return sentence[0] in "\"'\u201c\u2018" and not _REPORTS.search(sentence)
 

@@ -9,7 +9,7 @@ from c3e.controls.count import count, measure, word_budget
 from c3e.controls.mentions import mentions, passages_with
 from c3e.editing.fitting.goal import Goal
 from c3e.editing.fitting.pool import Place, Pool
-from c3e.editing.fitting.reference import leans_back
+from c3e.editing.fitting.reference import stands_alone
 from c3e.editing.splice import quote, replace
 from c3e.errors import ReplyError
 from c3e.facts.claims import find_claims
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _SOURCE_WORDS = (3000, 1000, 300)
 _MOST_RESTYLED = 4
-_USUAL_SENTENCE = 30
+_USUAL_SENTENCE = 25
 _LEAD_IN = re.compile(r"\A[^\n:]{0,60}\bsummary\b[^\n:]{0,40}:\s+", re.IGNORECASE)
 _PLAIN_MANNER = re.compile(
     r"(?:more |very )?(?:formal|neutral|objective|professional|factual|impartial|unbiased|serious"
@@ -81,19 +81,18 @@ def condense(run: Run, pool: Pool, role: Role) -> bool:
     goal = Goal(run.controls, pool.draft)
     banned = [phrase for control in run.controls for phrase in control.exclude]
     holders = {
-        phrase: sorted(found, key=pool.ranking.index)[0]
+        phrase: min(found, key=lambda number: run.source.passages[number].size)
         for phrase, loose in goal.keywords
-        if (found := passages_with(run.source, phrase, loose)[:50])
+        if (found := passages_with(run.source, phrase, loose))
     }
-    jobs: list[tuple[Place, str]] = []
-    if numbers := sorted(set(holders.values())):
-        jobs += [(("source", n), quote(run.source, n)) for n in numbers[:2]]
-        if len(numbers) > goal.sentences[1]:
-            jobs = [(("source", numbers[0]), run.source.read(numbers[:3]))]
-    own = [(n, c) for n, c in enumerate(pool.claims) if c.text not in pool.doubted]
-    jobs += [(("draft", n), c.reading) for n, c in own[: goal.sentences[0]]]
+    numbers = sorted(set(holders.values()))
+    jobs: list[tuple[Place, str]] = [(("source", n), _in_context(run, n)) for n in numbers[:2]]
+    if len(numbers) > goal.sentences[1]:
+        jobs = [(("source", numbers[0]), run.source.read(numbers[:3]))]
+    own = [(n, claim) for n, claim in enumerate(pool.claims) if claim.text not in pool.doubted]
+    jobs += [(("draft", n), claim.reading) for n, claim in own[: goal.sentences[0]]]
     jobs += [(("source", n), quote(run.source, n)) for n in pool.ranking[:1]]
-    limit = goal.longest_sentence() or _USUAL_SENTENCE
+    limit = min(goal.longest_sentence() or _USUAL_SENTENCE, _USUAL_SENTENCE)
     for place, text in jobs[:3] if limit >= 3 else []:
         wanted = [phrase for phrase in holders if mentions(text, phrase, loose=True)]
         # Small models overshoot a limit, so they are asked for less, and then asked again.
@@ -101,9 +100,15 @@ def condense(run: Run, pool: Pool, role: Role) -> bool:
             if not text or (place in pool.rewrites and goal.admits(text)):
                 break
             text = _one_sentence(run, role, condense_request(text, limit * 4 // 5, wanted, banned))
-            if text and not leans_back(text):
+            if text and stands_alone(text):
                 pool.rewrites.setdefault(place, []).append(text)
     return bool(pool.rewrites)
+
+
+def _in_context(run: Run, number: int) -> str:
+    text = quote(run.source, number)
+    leans = number and not stands_alone(text)
+    return run.source.read([number - 1, number]) if leans else text
 
 
 def _one_sentence(run: Run, role: Role, request: Request[str]) -> str:
@@ -115,7 +120,7 @@ def _one_sentence(run: Run, role: Role, request: Request[str]) -> str:
 def _ask(run: Run, role: Role, request: Request[T]) -> T | None:
     if not run.first_time(request):
         return None
-    run.progress(role, "Rewording to meet the instructions")
+    run.progress(role, "rewording to meet the instructions")
     try:
         return run.chat(role).ask(request)
     except ReplyError as error:

@@ -1,6 +1,7 @@
 """Choose sentences that add up to a goal: a knapsack, solved by a beam over the options."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from c3e.editing.fitting.goal import UNLIMITED, Goal
 from c3e.editing.fitting.pool import Option, Place
 from c3e.text.words import terms
 
-_BEAM = 400
+_BEAM = 600
+_STRETCHES = 30
 _RESULTS = 12
 _SAME_CONTENT = 0.6
 _COST_OF_UNUSED_WORD = 0.4
@@ -98,15 +100,15 @@ def _level(amount: int, floor: int, ceiling: int) -> int:
 
 def _thin(beam: list[_Choice], goal: Goal) -> list[_Choice]:
     """The best of every stretch of sizes, since short and long choices may each yet win."""
-    beam.sort(key=lambda choice: choice.characters)
-    stretch = len(beam) // 20 + 1
+    width = max(choice.characters for choice in beam) // _STRETCHES + 1
+    stretches = defaultdict(list)
+    for choice in beam:
+        stretches[choice.characters // width].append(choice)
     return [
         choice
-        for start in range(0, len(beam), stretch)
+        for stretch in stretches.values()
         for choice in heapq.nlargest(
-            _BEAM // 20,
-            beam[start : start + stretch],
-            key=lambda c: (c.keywords.bit_count(), c.worth),
+            _BEAM // _STRETCHES, stretch, key=lambda c: (c.keywords.bit_count(), c.worth)
         )
     ]
 

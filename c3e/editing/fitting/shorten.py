@@ -11,11 +11,13 @@ _VERB = (
 _FINITE = re.compile(rf"\b{_VERB}")
 _ASIDE = re.compile(
     r" ?\([^()]*\)| ?, (?:aged )?\d{1,3} ?,(?= [a-z])"
-    rf"| ?, (?:who|which|whose) [^,]+ ?,(?= {_VERB})| [-\u2013\u2014] [^\u2013\u2014]+? [-\u2013\u2014](?= {_VERB})"
+    rf"| ?, (?:who|which|whose) [^,]+ ?,(?= {_VERB})"
+    rf"| [-\u2013\u2014] [^\u2013\u2014]+? [-\u2013\u2014](?= {_VERB})"
 )
 _APPOSITION = re.compile(rf"(?P<subject>[^,]+?) ?, (?P<aside>[^,]+), (?P<rest>{_VERB}(?! by).+)")
 _SCENE = re.compile(
-    r"(?:(?:on|in|at|last|earlier|later)\b[^,]{0,25}|(?:after|following|speaking|despite|with)\b[^,]+)"
+    r"(?:(?:on|in|at|last|earlier|later)\b[^,]{0,25}|(?:after|following|speaking|despite"
+    r"|with)\b[^,]+)"
     r", (?P<rest>(?-i:[A-Z])[^,]+|(?:the|an?) [^,]+)",
     re.IGNORECASE,
 )
