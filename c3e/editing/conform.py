@@ -62,7 +62,9 @@ def _by_layout_alone(summary: str, controls: list[Control]) -> str | None:
 
 
 def _attainable(run: Run, control: Control, small: bool) -> Control | None:
-    """The control without the keywords that could only be invented."""
+    """What can be met of a control without inventing or padding."""
+    if control.unit == "words" and (control.minimum or 0) > 2 * run.source.size:
+        return None
     if not control.include:
         return control
     include = [

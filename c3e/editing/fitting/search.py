@@ -100,11 +100,12 @@ def _level(amount: int, floor: int, ceiling: int) -> int:
 
 def _thin(beam: list[_Choice], goal: Goal) -> list[_Choice]:
     """The best of every stretch of sizes, since short and long choices may each yet win."""
-    width = max(choice.characters for choice in beam) // _STRETCHES + 1
+    longest = max(beam, key=lambda choice: choice.characters)
+    width = longest.characters // _STRETCHES + 1
     stretches = defaultdict(list)
     for choice in beam:
         stretches[choice.characters // width].append(choice)
-    return [
+    return [longest] + [
         choice
         for stretch in stretches.values()
         for choice in heapq.nlargest(
