@@ -51,7 +51,9 @@ def _upload(client: Client, file: RunFile) -> str:
         {
             "id": example_id,
             "inputs": row.case.request,
-            "outputs": row.case.item.model_dump(include={"consistent", "correction", "reference"}),
+            "reference_outputs": row.case.item.model_dump(
+                include={"consistent", "correction", "reference"}
+            ),
             "metadata": {"key": row.case.key},
         }
         for example_id, row in zip(ids, rows, strict=True)

@@ -10,8 +10,8 @@ TOWNS = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fennel", "Gorse", "Hazel
 
 def article(town):
     return (
-        f"The {town} ferry carried 40 cars on Monday. Mara Quill said the harbour needs repairs. "
-        "Engineers will inspect the harbour in spring. Tickets stay at the current price."
+        f"The {town} ferry carried 40 cars to the island on Monday. "
+        "Mara Quill said the harbour needs repairs. Engineers will inspect the harbour in spring."
     )
 
 
