@@ -176,7 +176,7 @@ def test_the_input_is_never_written_to():
 
 
 def test_two_runs_cannot_share_a_file(capsys):
-    with FileLock("out.jsonl.lock"):
+    with FileLock("out.jsonl.c3e-lock"):
         assert batch() == 2
     assert "another batch" in capsys.readouterr().err
 

@@ -1,10 +1,10 @@
 """A batch's own memory, with a stand-in for the graph. Run with `-m slow -s` for the figures."""
 
 import json
-import resource
+import re
 import subprocess
 import sys
-import time
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +25,7 @@ def stand_in(request):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_is_flat(tmp_path):
     peaks = []
     for count in (10_000, 100_000):
@@ -33,16 +34,13 @@ def test_memory_is_flat(tmp_path):
             for number in range(count):
                 print(json.dumps({"id": number, "source": f"Bolt {number}. " * 90}), file=file)
         command = [sys.executable, "-m", "tests.test_batch_memory", "batch", rows, f"{rows}.out"]
-        for run in ("first run", "resume"):
-            started = time.perf_counter()
-            done = subprocess.run([*command, f"--csv={rows}.csv"], capture_output=True, check=True)
-            peaks.append(int(done.stdout))
-            seconds = time.perf_counter() - started
-            print(f"{count} rows, {run}: peak RSS {peaks[-1]}, {seconds:.1f} s")
-    assert max(peaks) < 1.2 * min(peaks)
+        peaks.append(int(subprocess.check_output([*command, "--concurrency=32"])))
+        print(f"{count} rows: peak {peaks[-1]} kB")
+    assert peaks[1] < 1.1 * peaks[0]
 
 
 if __name__ == "__main__":
     batch.local_runner = lambda *_: stand_in
     assert main() == 0
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    # Unlike getrusage, this does not count the parent's memory before the fork.
+    print(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])

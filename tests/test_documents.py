@@ -71,6 +71,10 @@ def test_a_draft_is_the_same_however_it_was_saved(load, encoding, newline):
     assert load("draft.md", TEXT.replace("\n", newline).encode(encoding)) == TEXT
 
 
+def test_nul_padding_is_dropped(load):
+    assert load("export.txt", f"{TEXT}\0{TEXT}") == TEXT * 2
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_first_accent_may_come_late(load, encoding):
     text = "The depot holds bolts.\n" * 30_000 + TEXT

@@ -10,7 +10,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -46,9 +46,15 @@ def digest(value: Any) -> str:
 def open_ledger(path: Path, rows: Iterable[Row], settings: dict[str, Any]) -> Iterator["Ledger"]:
     """Index `rows` and whatever `path` already holds. A refusal leaves `path` as it was."""
     real = path.resolve()
+    lock = Path(f"{real}.c3e-lock")
     try:
-        with FileLock(f"{real}.lock", blocking=False), closing(sqlite3.connect("")) as index:
-            yield Ledger(real, index, rows, settings)
+        with FileLock(lock, blocking=False), closing(sqlite3.connect("")) as index:
+            try:
+                yield Ledger(real, index, rows, settings)
+            finally:
+                # On Windows this fails, and filelock removes the file itself.
+                with suppress(OSError):
+                    lock.unlink()
     except Timeout:
         raise InputError(f"another batch is writing {path}; wait for it to end") from None
     except sqlite3.OperationalError as error:

@@ -90,7 +90,9 @@ class RowReader:
                 if cells == header or not any(cell.strip() for cell in cells):
                     continue
                 padded = cells + [""] * width
-                values: dict[str, Any] = {f: padded[at].strip() for f, at in positions.items()}
+                values: dict[str, Any] = {
+                    field: padded[at].replace("\0", "").strip() for field, at in positions.items()
+                }
                 values["instructions"] = _instructions_in(values.get("instructions", ""))
                 row = _row(place, values)
                 if len(header) == width and any(cell.strip() for cell in cells[width:]):

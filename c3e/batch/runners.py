@@ -8,11 +8,12 @@ import httpx
 from pydantic import ValidationError
 
 from c3e.batch.workers import Runner
-from c3e.errors import AccessError, InputError, ModelError
+from c3e.errors import AccessError, C3EError, InputError, ModelError
 from c3e.result import Result
 from c3e.settings import Settings
 
 ASSISTANT = "c3e"
+_ERRORS: dict[str, type[C3EError]] = {"InputError": InputError, "AccessError": AccessError}
 
 
 def local_runner(settings: Settings, instructions: list[str]) -> Runner:
@@ -58,8 +59,9 @@ class ServerRunner:
 
         output = self._wait(request)
         if isinstance(output, dict) and isinstance(failure := output.get("__error__"), dict):
-            kind = {"InputError": InputError, "AccessError": AccessError}.get(failure.get("error"))
-            raise (kind or ModelError)(f"{self._name} says: {failure.get('message')}")
+            raise _ERRORS.get(str(failure.get("error")), ModelError)(
+                f"{self._name} says: {failure.get('message')}"
+            )
         try:
             return to_result(output)
         except ValidationError:

@@ -14,6 +14,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
 
-    from c3e.cli.command import run_command
-
+    try:
+        from c3e.cli.command import run_command
+    except KeyboardInterrupt:  # Too early for the command's own handler.
+        return 130
     return run_command(arguments)

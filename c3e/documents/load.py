@@ -71,7 +71,8 @@ def _extract(data: bytes, suffix: str) -> str:
     if data.startswith(b"PK\x03\x04") or suffix == ".docx":
         return _compose(read_docx(data))
     with open_text(io.BytesIO(data)) as file:
-        text = file.read().replace("\f", "\n")
+        # Fixed-width exports pad their text with NUL.
+        text = file.read().replace("\f", "\n").replace("\0", "")
     if suffix in _VERBATIM or not text.strip():
         return text
     if suffix in (".html", ".htm", ".xhtml") or _HTML.match(text):

@@ -37,7 +37,7 @@ def _cues(text: str) -> list[Any]:
 
     kind = "vtt" if text.startswith("WEBVTT") else "srt"
     try:
-        cues = list(webvtt.from_buffer(map(str.rstrip, text.split("\n")), format=kind))
+        cues = webvtt.from_buffer(map(str.rstrip, text.split("\n")), format=kind).captions
     except (MalformedFileError, MalformedCaptionError):
         raise InputError("it is not valid VTT or SRT; rename it .txt to read it as it is") from None
     # The library skips a cue that it cannot parse, and its speech would be lost unnoticed.
