@@ -1,8 +1,6 @@
 """The Python functions. Each is one run of the graph."""
 
-import asyncio
 import os
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,14 +9,14 @@ from c3e.controls.control import Control
 from c3e.documents import load_document
 from c3e.errors import AccessError, InputError, ModelError
 from c3e.graph.build import Graph, build_graph
+from c3e.graph.runtime import in_thread
+from c3e.nodes.intake import FILE_NAME
 from c3e.result import Result
 from c3e.settings import Settings
 
 Text = str | Path
 Instructions = str | Sequence[str | Control | dict[str, Any]]
 OnProgress = Callable[[dict[str, Any]], None]
-
-_FILE_NAME = re.compile(r"\S+\.(?:txt|md|html?|pdf|docx|vtt|srt)", re.IGNORECASE)
 
 
 def summarize(
@@ -44,10 +42,24 @@ def check(source: Text, summary: Text, instructions: Instructions = (), **option
 
 
 async def asummarize(
-    source: Text, draft: Text | None = None, instructions: Instructions = (), **options: Any
+    source: Text,
+    draft: Text | None = None,
+    instructions: Instructions = (),
+    *,
+    settings: Settings | None = None,
+    on_progress: OnProgress | None = None,
+    **overrides: Any,
 ) -> Result:
-    """`summarize`, without blocking the event loop."""
-    return await asyncio.to_thread(summarize, source, draft, instructions, **options)
+    """`summarize`, without blocking the event loop. Once cancelled, it starts no model call."""
+    graph = await in_thread(lambda: build_graph(settings, **overrides))
+    request = await in_thread(_request, source, draft, instructions)
+    state: Any = None
+    async for mode, event in graph.astream(request, stream_mode=["custom", "values"]):
+        if mode == "values":
+            state = event
+        elif on_progress:
+            on_progress(event)
+    return to_result(state)
 
 
 async def acheck(
@@ -93,6 +105,6 @@ def _read(field: str, value: Text | None) -> str | None:
     if isinstance(value, Path):
         return load_document(value)
     # Unlike Path.is_file, os.path.isfile does not raise on text too long to be a name.
-    if isinstance(value, str) and (_FILE_NAME.fullmatch(value.strip()) or os.path.isfile(value)):  # noqa: PTH113
+    if isinstance(value, str) and (FILE_NAME.fullmatch(value.strip()) or os.path.isfile(value)):  # noqa: PTH113
         raise InputError(f"{field} is only a file's name; pass Path({value!r}) to read the file")
     return value

@@ -5,26 +5,27 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from langgraph.config import get_stream_writer
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, ValidationError
 
 from c3e.controls.control import Control
-from c3e.errors import AccessError, C3EError
+from c3e.errors import AccessError, C3EError, InputError
 from c3e.facts.checkers import open_checker
 from c3e.facts.source import Source
 from c3e.facts.verifier import Verifier
+from c3e.limits import MAX_DRAFT_CHARS, MAX_INSTRUCTIONS, MAX_SOURCE_CHARS
 from c3e.models.chat import Chat
 from c3e.models.registry import open_backend
 from c3e.models.request import Request
 from c3e.result import Role, Step, Usage
 from c3e.settings import Options, Settings
-from c3e.tracing import trace_step
+from c3e.tracing import trace_round, trace_step
 
 
 class Job(BaseModel):
     """A run's validated input and options, as `intake` leaves them in state."""
 
-    source: str
-    draft: str | None
+    source: str = Field(max_length=MAX_SOURCE_CHARS)
+    draft: str | None = Field(max_length=MAX_DRAFT_CHARS)
     options: Options
     model: str | None = None
 
@@ -33,7 +34,7 @@ class Run:
     """One node's view of a run. Nothing here outlives the node except what it returns."""
 
     def __init__(self, settings: Settings, state: Any) -> None:
-        self.job = Job.model_validate(state["job"])
+        self.job = _permitted_job(settings, state)
         self.options = self.job.options
         self.settings = settings
         self.controls = [Control.model_validate(control) for control in state.get("checklist", ())]
@@ -43,6 +44,10 @@ class Run:
         self.steps: list[Step] = []
         self.warnings: list[str] = []
         self._started = time.perf_counter()
+        # Round 0 judges the first summary; each later one is an edit and its critique.
+        self.round: int = (state.get("critique") or {}).get("round", -1) + 1
+        if "critique" in state:
+            trace_round(self.round)
 
     @property
     def instructions(self) -> list[str]:
@@ -99,6 +104,23 @@ class Run:
     def learnt(self) -> dict[str, Any]:
         """The channels that let later nodes avoid repeating this one's work."""
         return {"verdicts": self.memory, "tried": self.tried}
+
+
+def _permitted_job(settings: Settings, state: Any) -> Job:
+    """Checked by every node, since a server's client can write state and skip `intake`."""
+    try:
+        job = Job.model_validate(state["job"])
+    except ValidationError as error:
+        raise InputError.from_validation(error) from None
+    if job.model and job.model not in settings.choices:
+        allowed = ", ".join(settings.choices) or "none"
+        raise InputError(f"model: not among those that the operator allows ({allowed})")
+    if len(state.get("checklist", ())) > MAX_INSTRUCTIONS:
+        raise InputError(f"instructions: over the limit of {MAX_INSTRUCTIONS}; give fewer")
+    summaries = state.get("current") or "", (state.get("critique") or {}).get("summary", "")
+    if max(map(len, summaries)) > MAX_DRAFT_CHARS:
+        raise InputError(f"summary: over the limit of {MAX_DRAFT_CHARS:,} characters; split it")
+    return job
 
 
 @lru_cache(maxsize=4)

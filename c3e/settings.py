@@ -1,7 +1,7 @@
 """What an operator sets once, and the part of it that a single run may override."""
 
 import os
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -11,6 +11,8 @@ from c3e.result import Role
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 DEFAULT_CHECKER = "local:google/flan-t5-large"
 MAX_ROUNDS = 5
+# Any other value hides text: a misspelt "yes" must not leak it.
+_OFF = ("", "0", "false", "no", "off")
 
 Preset = Literal["grounded", "paper"]
 
@@ -52,12 +54,30 @@ class Settings(Options):
     context_window: int | None = Field(default=None, ge=1024, description="In tokens.")
     timeout: float = Field(default=300, gt=0, description="Seconds to wait for a model server.")
     calibration: tuple[Calibration, ...] | None = None
+    hide_text: bool = Field(
+        default_factory=lambda: os.getenv("C3E_HIDE_TEXT", "").strip().lower() not in _OFF,
+        description="Keep all text out of traces.",
+    )
 
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)
         except ValidationError as error:
             raise InputError.from_validation(error) from None
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        """A server's settings: each field from C3E_FIELD, with commas between allowed models."""
+        names = cls.model_fields.keys() - {"calibration", "hide_text"}
+        given = {name: os.getenv(f"C3E_{name.upper()}", "").strip() for name in names}
+        allowed = [spec.strip() for spec in given.pop("allowed_models").split(",") if spec.strip()]
+        return cls(**{name: text for name, text in given.items() if text}, allowed_models=allowed)
+
+    @property
+    def choices(self) -> list[str]:
+        """The specs that a run may name as its model."""
+        default = [self.model] if isinstance(self.model, str) else []
+        return list(dict.fromkeys([*default, *self.allowed_models]))
 
     def model_for(self, role: Role) -> Any:
         return getattr(self, f"{role}_model") or self.model
@@ -74,6 +94,11 @@ class Settings(Options):
         elif model is not None and not hasattr(model, "invoke"):
             raise ValueError("give a spec such as ollama:NAME, or a LangChain chat model")
         return model
+
+    @field_validator("allowed_models")
+    @classmethod
+    def _are_models(cls, specs: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(cls._is_a_model, specs))
 
     @field_validator("checker")
     @classmethod

@@ -11,16 +11,16 @@ from functools import partial
 from typing import Any
 
 from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
 from c3e.graph.routing import after_controller, after_critic
+from c3e.graph.runtime import Graph, Node, hiding_text
 from c3e.graph.state import State
 from c3e.nodes import controller, critic, editor, finish, intake
 from c3e.result import Result
 from c3e.settings import Settings
 
-Graph = CompiledStateGraph[Any, Any, Any, Any]
+__all__ = ["Graph", "build_graph"]
 
 
 def build_graph(
@@ -28,12 +28,11 @@ def build_graph(
 ) -> Graph:
     """Compile the graph with its settings bound. Keywords are fields of `Settings`."""
     settings = Settings(**{**dict(settings or {}), **overrides})
-    graph = StateGraph(
-        State, context_schema=intake.Context, input_schema=intake.Input, output_schema=Result
-    )
+    context = intake.context_schema(settings)
+    graph = StateGraph(State, context, input_schema=intake.Input, output_schema=Result)
 
     def add(node: Callable[..., dict[str, Any]], reads: type[Any]) -> None:
-        graph.add_node(node.__name__, partial(node, settings), input_schema=reads)
+        graph.add_node(node.__name__, Node(partial(node, settings)), input_schema=reads)
 
     add(intake.intake, intake.Reads)
     add(controller.controller, controller.Reads)
@@ -51,4 +50,5 @@ def build_graph(
     graph.add_conditional_edges("critic", after_critic)
     graph.add_edge("editor", "critic")
     graph.add_edge("finish", END)
-    return graph.compile(checkpointer=checkpointer, name="c3e")
+    compiled = graph.compile(checkpointer=checkpointer, name="c3e")
+    return hiding_text(compiled) if settings.hide_text else compiled

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
 from c3e.errors import InputError, ModelError, ReplyError
+from c3e.journal import journalled
 from c3e.models.backend import Backend, TransientError
 from c3e.models.request import Request, estimate_tokens
 from c3e.result import Usage
@@ -88,7 +89,8 @@ class Chat:
             reraise=True,
         )
         try:
-            reply: AIMessage = retrying(self.backend.send, request)
+            key = f"{self.backend.name} {request.fingerprint} {request.max_tokens}"
+            reply = journalled(key, lambda: retrying(self.backend.send, request))
         except TransientError as error:
             raise ModelError(str(error)) from None
         self.usage.calls += 1

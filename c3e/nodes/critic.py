@@ -37,7 +37,7 @@ def critic(settings: Settings, state: Reads) -> dict[str, Any]:
             raise
         return run.failed(error)
     run.progress("critic", _tally(critique))
-    record = critique.model_dump()
+    record = {**critique.model_dump(), "round": run.round}
     return run.update(critique=record, history=[record], verdicts=run.memory)
 
 

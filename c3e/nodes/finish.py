@@ -10,6 +10,7 @@ from c3e.editing.changes import list_changes
 from c3e.result import Claim, Result, Role, Round, Step, StopReason, Usage
 from c3e.run import Run
 from c3e.settings import Options, Settings
+from c3e.tracing import trace_scores
 
 _ROLES: tuple[Role, ...] = ("controller", "critic", "editor")
 
@@ -65,6 +66,7 @@ def finish(settings: Settings, state: Reads) -> dict[str, Any]:
             "checker": "llm" if is_paper else run.verifier.checker.name,
         },
     )
+    trace_scores({"factuality": result.factuality, "adherence": result.adherence})
     return result.model_dump()
 
 

@@ -1,5 +1,6 @@
 """Validate the input, consume it, and reset everything else."""
 
+import re
 from typing import Any
 
 from langgraph.runtime import get_runtime
@@ -14,6 +15,8 @@ from c3e.limits import MAX_DRAFT_CHARS, MAX_INSTRUCTIONS, MAX_SOURCE_CHARS
 from c3e.result import Result
 from c3e.run import Job, Run
 from c3e.settings import Options, Settings
+
+FILE_NAME = re.compile(r"\S+\.(?:txt|md|html?|pdf|docx|vtt|srt)", re.IGNORECASE)
 
 
 class Input(BaseModel):
@@ -33,6 +36,8 @@ class Input(BaseModel):
             raise ValueError(f"is over the limit of {limit:,} characters; split it")
         if text and ("\0" in text or text.encode(errors="ignore").decode() != text):
             raise ValueError("is not text; decode it, or read the file with load_document")
+        if text and FILE_NAME.fullmatch(text.strip()):
+            raise ValueError("is only a file's name; give the file's text")
         if text and any(character.isalnum() for character in text):
             return text
         if info.field_name == "source":
@@ -54,6 +59,29 @@ class Context(Options, extra="ignore"):
     """What one run may override. A field left out keeps the operator's setting."""
 
     model: str | None = Field(default=None, description="One of the models the operator allows.")
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            # A form sends null for a field that was left empty.
+            super().__init__(**{name: value for name, value in values.items() if value is not None})
+        except ValidationError as error:
+            raise InputError.from_validation(error) from None
+
+
+def context_schema(settings: Settings) -> type[Context]:
+    """`Context`, described with the defaults and the models that this operator has chosen."""
+
+    def describe(schema: dict[str, Any]) -> None:
+        schema.update(title="Context", description=Context.__doc__)
+        for name in Options.model_fields:
+            schema["properties"][name]["default"] = getattr(settings, name)
+        if settings.choices:
+            schema["properties"]["model"]["anyOf"][0]["enum"] = [*settings.choices]
+
+    class Described(Context, json_schema_extra=describe):
+        pass
+
+    return Described
 
 
 class Reads(TypedDict, total=False):
@@ -95,9 +123,6 @@ def _job(settings: Settings, given: Input) -> Job:
     context = get_runtime().context
     overrides = context.model_dump(exclude_unset=True) if isinstance(context, Context) else {}
     model = overrides.pop("model", None)
-    if model and model not in (settings.model, *settings.allowed_models):
-        allowed = ", ".join(settings.allowed_models) or "none"
-        raise InputError(f"model: not among those that the operator allows ({allowed})")
     options = Options(**settings.model_dump(include=set(Options.model_fields)) | overrides)
     if options.check_only and not given.draft:
         raise InputError("draft: there is no summary to check; give one")
