@@ -14,6 +14,7 @@ COMMANDS = {
     "check": "how well faulty summaries are told from consistent ones",
     "edit": "how well faulty drafts are repaired and correct ones left alone",
     "instruct": "how well instructions are followed, on extended FRANK",
+    "speed": "time and tokens, against the paper preset, peers and the ideal",
     "table": "the tables of a run's file, finished or not",
     "failures": "the worst rows of a run's file",
     "upload": "send a run's file to LangSmith as a data set and an experiment",

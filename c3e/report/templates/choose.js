@@ -24,7 +24,11 @@ function show(index) {
   shown = index;
   next.hidden = passages.length < 2;
   next.textContent = `Passage ${index + 1} of ${passages.length}: next`;
-  if (passages.length) source.scrollTop = passages[index].offsetTop - source.clientHeight / 4;
+  if (!passages.length) return;
+  const offset = passages[index].offsetTop - source.scrollTop;
+  if (offset < 0 || offset > source.clientHeight * 0.7) {
+    source.scrollTop += offset - source.clientHeight / 4;
+  }
 }
 
 next.addEventListener("click", () => show((shown + 1) % passages.length));
