@@ -14,7 +14,7 @@ from importlib import import_module
 _QUESTION = "Summarise the article."
 _TIMEOUT = 3600
 
-Score = Callable[[str, str], float]
+Score = Callable[..., float]
 
 
 def _ragas(model: str) -> Score:

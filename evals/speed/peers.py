@@ -1,21 +1,21 @@
 """`c3e check` against Ragas and DeepEval faithfulness, on DeFacto.
 
-All use one model through one endpoint, which counts the tokens. Models are loaded before the clock
-starts. A summary that ends in an error counts as not passed. The first run installs the peers.
+All use one model through one endpoint, which counts the tokens. Each first checks one untimed
+summary. One that ends in an error counts as not passed. The first run installs the peers.
 """
 
 import argparse
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from c3e.api import run_graph
 from c3e.graph.build import build_graph
 from c3e.result import Usage
-from c3e.settings import DEFAULT_CHECKER, DEFAULT_MODEL, Settings
+from c3e.settings import DEFAULT_CHECKER, DEFAULT_MODEL
 from evals.data import Item, load
 from evals.markdown import figure, table
 from evals.measures.bootstrap import Sample
@@ -26,16 +26,7 @@ from evals.speed.agreeable import openai_variables
 from evals.speed.endpoint import Endpoint, serve
 from evals.speed.options import add_sample_options, add_size_option
 from evals.speed.peer_process import install_peers, peer
-from evals.speed.trials import (
-    WARM_UP,
-    Outcome,
-    System,
-    costs,
-    load_chat_model,
-    race,
-    ratios,
-    through,
-)
+from evals.speed.trials import WARM_UP, Outcome, System, costs, race, ratios, through
 
 OURS = ("c3e-local", "c3e-llm")
 PEERS = ("ragas", "deepeval")
@@ -59,9 +50,9 @@ def tables(args: argparse.Namespace) -> Iterator[str]:
     with ExitStack() as stack:
         endpoint = stack.enter_context(serve(args.model))
         stack.enter_context(patch.dict(os.environ, openai_variables(endpoint.url)))
-        systems: dict[str, System] = {
-            name: partial(_counted, endpoint, _open(name, args, stack)) for name in args.systems
-        }
+        systems = (
+            (name, partial(_counted, endpoint, _open(name, args, stack))) for name in args.systems
+        )
         for outcomes in race(systems, items, args.out):
             lines = [
                 {"System": name, **costs(done), **_accuracy(items, done)}
@@ -75,18 +66,16 @@ def tables(args: argparse.Namespace) -> Iterator[str]:
 
 def _open(name: str, args: argparse.Namespace, stack: ExitStack) -> System:
     model = args.model.partition(":")[2]
-    settings = Settings(model=f"openai:{model}", check_only=True, timeout=_TIMEOUT)
-    if name == "c3e-local":
-        graph = build_graph(settings, checker=args.checker)
-        run_graph(graph, WARM_UP)
-        return through(graph)
-    load_chat_model(settings)
     if name in PEERS:
-        return stack.enter_context(peer(install_peers(args.peers_env), name, model))
-    graph = build_graph(settings, checker="llm")
-    # Copied text needs no call, but loads what C3E imports on first use.
-    run_graph(graph, {**WARM_UP, "draft": WARM_UP["source"]})
-    return through(graph)
+        system = stack.enter_context(peer(install_peers(args.peers_env), name, model))
+    else:
+        checker = "llm" if name == "c3e-llm" else args.checker
+        system = through(
+            build_graph(model=f"openai:{model}", checker=checker, check_only=True, timeout=_TIMEOUT)
+        )
+    if error := system(WARM_UP).error:
+        print(f"{name}, warming up: {error}", file=sys.stderr)
+    return system
 
 
 def _counted(endpoint: Endpoint, system: System, item: Item) -> Outcome:
