@@ -1,0 +1,1 @@
+"""What a LangGraph server or Aegra loads. Nothing else imports this package."""
