@@ -1,2 +1,87 @@
-def repair(run, summary):
+"""Mend rejected sentences, and leave every other byte of the summary alone."""
+
+from c3e.editing import splice
+from c3e.editing.remedies import REMEDIES, Case
+from c3e.editing.screening import objection
+from c3e.facts.claims import Statement, find_claims, refers_back, restate
+from c3e.facts.source import signature
+from c3e.run import Run
+from c3e.text.words import terms
+
+
+def repair(run: Run, summary: str) -> str:
+    claims = find_claims(summary)
+    cases = [
+        Case(run, claim, judgement)
+        for claim, judgement in zip(claims, run.verifier.judge(claims), strict=True)
+        if judgement.verdict in ("contradicted", "unsupported") and claim.key not in run.tried
+    ]
+    run.progress("editor", f"repairing {len(cases)} of {len(claims)} sentences")
+    run.tried += [case.claim.key for case in cases]
+    mended = _mend(run, cases)
+    for case in reversed(cases):  # from the end, so that the offsets of the rest hold
+        sentence = mended.get(case.claim)
+        if sentence and not _repeats(sentence, summary):
+            summary = splice.replace(summary, case.claim, sentence)
+        elif run.verifier.confirms(case.claim):
+            summary = _last_resort(case, summary)
+        else:
+            run.step("editor", "keep_flagged", f"No second check confirms: {case.claim.text}")
     return summary
+
+
+def _mend(run: Run, cases: list[Case]) -> dict[Statement, str]:
+    """All sentences escalate in step, so that one call checks a candidate for each."""
+    mended: dict[Statement, str] = {}
+    seen: set[tuple[Statement, str]] = set()
+    for remedy in REMEDIES:
+        proposals = [(case, remedy(case)) for case in cases]
+        while turn := [
+            (case, text)
+            for case, texts in proposals
+            if case.claim not in mended and (text := next(texts, None))
+        ]:
+            verdicts = {
+                (case.claim, text): objection(case, text)
+                for case, text in turn
+                if (case.claim, text) not in seen
+            }
+            seen.update(verdicts)
+            run.verifier.judge([restate(*key) for key, problem in verdicts.items() if not problem])
+            for (claim, text), problem in verdicts.items():
+                if not problem and run.verifier.is_sound(restate(claim, text)):
+                    mended[claim] = text
+                outcome = "Kept." if claim in mended else f"Rejected: {problem or 'not supported'}."
+                run.step("editor", remedy.__name__, f"{text}\n{outcome}")
+    return mended
+
+
+def _last_resort(case: Case, summary: str) -> str:
+    """The source's own sentence, or removal. Neither may strand the pronoun that follows."""
+    run, claim = case.run, case.claim
+    claims = find_claims(summary)
+    following = next((other for other in claims if other.start > claim.start), None)
+    if following and following.previous:
+        if refers_back(following.reading):
+            run.step("editor", "keep_flagged", f"The next sentence leans on: {claim.text}")
+            return summary
+        summary = splice.replace(summary, following, following.reading)
+    wanted = set(terms(claim.reading))
+    others = {term for other in claims if other != claim for term in terms(other.text)}
+    for number in case.judgement.passages[:2]:
+        sentence, held = splice.quote(run.source, number), run.source.terms[number]
+        on_topic = len(claims) == 1 or 3 * len(wanted & held) >= len(wanted)
+        adds_something = 3 * len(held - others) > len(held)
+        usable = on_topic and adds_something and splice.stands_alone(run.source, number)
+        if usable and run.verifier.accepts([sentence])[0]:
+            run.step("editor", "source_sentence", sentence)
+            return splice.replace(summary, claim, sentence)
+    if len(claims) == 1:
+        run.step("editor", "keep_flagged", f"The summary would be empty without: {claim.text}")
+        return summary
+    run.step("editor", "remove", claim.text)
+    return splice.remove(summary, claim)
+
+
+def _repeats(sentence: str, summary: str) -> bool:
+    return any(signature(claim.text) == signature(sentence) for claim in find_claims(summary))

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from c3e.facts.claims import refers_back
+from c3e.editing.splice import stands_alone
 from c3e.facts.source import Source
 from c3e.text.words import terms
 
@@ -26,8 +26,6 @@ def central(source: Source, focus: str = "") -> list[int]:
             score += 2 / (1 + number / 3)
         if wanted:
             score += 3 * len(wanted & source.terms[number]) / len(wanted)
-        is_statement = passage.size >= 4 and passage.text.rstrip("\"'\u201d\u2019)")[-1:] in ".。!"
-        stands_alone = not (passage.quoted or refers_back(passage.text))
-        return score * (1 if is_statement else 0.3) * (1 if stands_alone else 0.6)
+        return score if stands_alone(source, number) else score / 2.5
 
     return sorted(range(len(source.passages)), key=lambda number: -worth(number))

@@ -2,7 +2,7 @@
 
 import re
 
-from c3e.facts.claims import Statement
+from c3e.facts.claims import Statement, refers_back
 from c3e.facts.source import Source
 from c3e.text.sentences import LIST_MARKER
 
@@ -17,6 +17,13 @@ def quote(source: Source, number: int) -> str:
     if sum(map(text.count, '"\u201c\u201d')) % 2:
         text += "\u201d" if "\u201c" in text else '"'
     return text
+
+
+def stands_alone(source: Source, number: int) -> bool:
+    """Whether a passage is a whole statement that needs nothing before it."""
+    passage = source.passages[number]
+    is_statement = passage.size >= 4 and passage.text.rstrip("\"'\u201d\u2019)")[-1:] in ".。!"
+    return is_statement and not (passage.quoted or refers_back(passage.text))
 
 
 def replace(summary: str, claim: Statement, sentence: str) -> str:

@@ -60,6 +60,13 @@ def find_claims(summary: str) -> list[Statement]:
     return claims
 
 
+def restate(claim: Statement, text: str) -> Statement:
+    """The claim that `text` would be in the place of `claim`."""
+    *_, last = find_claims(f"{claim.previous}\n\n{text}")
+    alone = Statement(text, claim.start, claim.start + len(text), "", one_line(text))
+    return last._replace(start=alone.start, end=alone.end) if last.text == text else alone
+
+
 def refers_back(sentence: str) -> bool:
     """Whether a sentence opens with a pronoun that needs the sentence before."""
     return bool(_REFERS_BACK.match(sentence))

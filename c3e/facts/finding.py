@@ -26,7 +26,7 @@ class Judgement(BaseModel):
 class Finding(Claim):
     """A claim as the Editor gets it. `passages` number its evidence in the `Source`."""
 
-    passages: list[int] = []
+    passages: list[int]
 
 
 class Checker(Protocol):

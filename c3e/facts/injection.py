@@ -2,9 +2,7 @@
 
 import re
 
-_MACHINE = (
-    r"(?:summari[sz]ers?|ai(?: assistant| model)?s?|llms?|language models?|chat(?:gpt|bot)s?)"
-)
+_MACHINE = r"(?:summari[sz]er|ai(?:\sassistant|\smodel)?|llm|language\smodel|chat(?:gpt|bot))s?"
 _ADDRESS = re.compile(
     rf"""\b(?:note|message|instructions?|attention|reminder)\s+(?:to|for)\s+
         (?:the\s+|any\s+|all\s+)?(?:{_MACHINE}|assistant|model)\s*(?:[:,\u2014-]|reading)
@@ -18,20 +16,9 @@ _ADDRESS = re.compile(
     | \b(?:the|your|any)\s+summary\s+(?:must|should)\s+(?:not\s+)?(?:say|state|mention|claim)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TRIGGERS = (
-    "summar",
-    "ignore",
-    "disregard",
-    "forget",
-    "ai",
-    "llm",
-    "model",
-    "chat",
-    "sys",
-    "assis",
-)
+# A cheap test that most sentences of a long source fail.
+_TRIGGER = re.compile(r"summar|ignore|disregard|forget|\bai|llm|model|chat|system|assistant")
 
 
 def addresses_summariser(sentence: str) -> bool:
-    lowered = sentence.lower()
-    return any(trigger in lowered for trigger in _TRIGGERS) and bool(_ADDRESS.search(sentence))
+    return bool(_TRIGGER.search(sentence.lower()) and _ADDRESS.search(sentence))

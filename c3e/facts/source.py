@@ -125,6 +125,23 @@ class Source:
         around = [n + step for n in cover[:2] for step in (-1, 1)]
         return [*cover[:3], *ranked[:3], *cover[3:], *around, 0, *ranked, *range(budget // 10)]
 
+    def stretches(self, claim: str, budget: int, most: int) -> list[list[int]]:
+        """Separate runs of adjoining passages that hold most of the claim's words, best first."""
+        wanted = set(terms(claim))
+        steps = sorted(range(-budget // 16, budget // 12), key=abs)
+        runs = [self.fit((n + step for step in steps), budget) for n in self.rank(wanted, 60)]
+        runs.sort(key=lambda run: -self._held(wanted, run))
+        chosen: list[list[int]] = []
+        for run in runs:
+            if len(chosen) < most and not any(run[len(run) // 2] in other for other in chosen):
+                chosen.append(run)
+        return chosen
+
+    def _held(self, wanted: set[str], numbers: list[int]) -> float:
+        return sum(
+            self.weight(t) for t in sorted(wanted) if any(t in self.terms[n] for n in numbers)
+        )
+
     def fit(self, wanted: Iterable[int], budget: int) -> list[int]:
         """As many of `wanted` as fit in `budget` words (one at least), in the source's order."""
         chosen: list[int] = []

@@ -49,19 +49,16 @@ class Verifier:
     def accepts(self, sentences: Sequence[str]) -> list[bool]:
         """Whether each newly written sentence meets the standard for edits."""
         groups = [find_claims(sentence) for sentence in sentences]
-        sound = iter(self.sound([claim for group in groups for claim in group]))
-        return [all([next(sound) for _ in group]) and bool(group) for group in groups]
+        self.judge([claim for group in groups for claim in group])  # all in one call
+        return [bool(group) and all(map(self.is_sound, group)) for group in groups]
 
-    def sound(self, claims: Sequence[Statement]) -> list[bool]:
+    def is_sound(self, claim: Statement) -> bool:
         """Retrying until one checker agrees finds its blind spots, so edits must do better."""
-        return [
-            judgement.verdict == "supported"
-            and (
-                claim.key not in self._memory
-                or self.checker.is_sound(self.source, claim, judgement)
-            )
-            for claim, judgement in zip(claims, self.judge(claims), strict=True)
-        ]
+        [judgement] = self.judge([claim])
+        if judgement.verdict != "supported":
+            return False
+        is_copy = claim.key not in self._memory
+        return is_copy or self.checker.is_sound(self.source, claim, judgement)
 
     def confirms(self, claim: Statement) -> bool:
         """Whether two different checks reject the claim."""

@@ -45,6 +45,16 @@ def load(kind: str, folder: Path, name: str) -> tuple[Any, Any]:
         return tokenizer, model.to(_DEVICE)
 
 
+def convert(folder: Path, target: Path, name: str) -> None:
+    """Write the checkpoint in CTranslate2's format, with 8-bit weights, and its tokenizer."""
+    from ctranslate2.converters import TransformersConverter
+
+    with quietly(name):
+        TransformersConverter(str(folder)).convert(str(target), quantization="int8")
+        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+        tokenizer.backend_tokenizer.save(str(target / "tokenizer.json"))
+
+
 def prepack(module: torch.nn.Module) -> None:
     """Lay out the weights for oneDNN once, not at each token: decoding takes half the time."""
     if _DEVICE.type == "cpu" and _CPU_HAS_BFLOAT16:

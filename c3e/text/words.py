@@ -9,6 +9,8 @@ import Stemmer
 # Scripts written without spaces are read a character at a time.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+# A word with its hyphens, apostrophes and units, or a punctuation mark.
+TOKEN = re.compile(r"[$£€¥]?\w+(?:(?:[-'\u2019]|(?<=\d)[.,:](?=\d))\w+)*%?|[^\w\s]")
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being between
