@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -53,13 +54,10 @@ async def asummarize(
     """`summarize`, without blocking the event loop. Once cancelled, it starts no model call."""
     graph = await in_thread(lambda: build_graph(settings, **overrides))
     request = await in_thread(_request, source, draft, instructions)
-    state: Any = None
-    async for mode, event in graph.astream(request, stream_mode=["custom", "values"]):
-        if mode == "values":
-            state = event
-        elif on_progress:
-            on_progress(event)
-    return to_result(state)
+    listener = _Listener(on_progress)
+    async for part in graph.astream(request, stream_mode=["custom", "values"]):
+        listener.hear(part)
+    return to_result(listener.state)
 
 
 async def acheck(
@@ -73,13 +71,10 @@ def run_graph(
     graph: Graph, request: dict[str, Any], on_progress: OnProgress | None = None
 ) -> Result:
     """Run a built graph once. Many runs can share one graph, from any thread."""
-    state: Any = None
-    for mode, event in graph.stream(request, stream_mode=["custom", "values"]):
-        if mode == "values":
-            state = event
-        elif on_progress:
-            on_progress(event)
-    return to_result(state)
+    listener = _Listener(on_progress)
+    for part in graph.stream(request, stream_mode=["custom", "values"]):
+        listener.hear(part)
+    return to_result(listener.state)
 
 
 def to_result(output: dict[str, Any]) -> Result:
@@ -90,6 +85,19 @@ def to_result(output: dict[str, Any]) -> Result:
         error.result = result
         raise error
     return result
+
+
+@dataclass
+class _Listener:
+    on_progress: OnProgress | None
+    state: Any = None
+
+    def hear(self, part: Any) -> None:
+        mode, event = part
+        if mode == "values":
+            self.state = event
+        elif self.on_progress:
+            self.on_progress(event)
 
 
 def _request(source: Text, draft: Text | None, instructions: Instructions) -> dict[str, Any]:
