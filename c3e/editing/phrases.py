@@ -22,7 +22,8 @@ _OPTIONAL = [
         r"\s\([^()]*\)",
         # A phrase that ends a clause, or that another such phrase follows.
         rf"\s(?:{_PREPOSITION})\s{_WORDS}{_CLAUSE_END}",
-        rf"\s(?:{_PREPOSITION})\s(?:\S+\s){{0,3}}?[^\s,]+(?=\s(?:{_PREPOSITION}|has|have|is|are)\s)",
+        rf"\s(?:{_PREPOSITION})\s(?:\S+\s){{0,3}}?[^\s,]+"
+        rf"(?=\s(?:{_PREPOSITION}|has|have|is|are)\s)",
         rf",?\s(?:{_JOINT})\s{_WORDS}{_CLAUSE_END}",
         rf",\s(?:{_JOINT}|including|with|\w+ing)\s.+?(?=[.!?]\W*$)",
         rf",\s(?:who|which|whose|an?|the|including|aged|\d+)\b(?:\s{_WORDS})?,(?=\s)",
@@ -106,12 +107,16 @@ def own_words(sentence: str, passage: str) -> Iterator[Edit]:
         ]
         holds = sum(content) >= 2 and min(left.size, right.size) + min(content) >= 2
         ends = right.a == len(a) - 1 and content[0] >= 2
-        matters = any(word.isalnum() and word not in STOP_WORDS for word in gap) or any(
+        matters = any(map(_is_content, gap)) or any(
             word in ("not", "never", "may", "might", "could") for word in filling
         )
         if (holds or ends) and matters and len(gap) <= 4 and len(filling) <= 4:
             text = passage[theirs[j - 1].end() : theirs[right.b].start()]
             yield Edit(ours[i - 1].end(), ours[right.a].start(), text)
+
+
+def _is_content(word: str) -> bool:
+    return word[-1].isalnum() and word not in STOP_WORDS
 
 
 def cuts(sentence: str, suspect: Edit) -> list[Edit]:
@@ -131,6 +136,8 @@ def _can_go(sentence: str, start: int, end: int) -> bool:
     head, rest = sentence[:start], sentence[:start] + sentence[end:]
     if start and (_NEEDS_MORE.search(head) or head.endswith(",")):
         return False
+    if sentence.startswith(", wh", start) and sentence.startswith(",", end):
+        return False  # an aside goes with both of its commas
     splits_a_pair = sentence[start:end].lstrip(", ").startswith("and ") and re.search(
         r"\b(?:between|both)\b", head
     )

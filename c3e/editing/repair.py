@@ -49,7 +49,7 @@ def _mend(run: Run, cases: list[Case]) -> dict[Statement, str]:
             seen.update(verdicts)
             run.verifier.judge([restate(*key) for key, problem in verdicts.items() if not problem])
             for (claim, text), problem in verdicts.items():
-                if not problem and run.verifier.is_sound(restate(claim, text)):
+                if not problem and all(run.verifier.sound([restate(claim, text)])):
                     mended[claim] = text
                 outcome = "Kept." if claim in mended else f"Rejected: {problem or 'not supported'}."
                 run.step("editor", remedy.__name__, f"{text}\n{outcome}")

@@ -138,9 +138,8 @@ class Source:
         return chosen
 
     def _held(self, wanted: set[str], numbers: list[int]) -> float:
-        return sum(
-            self.weight(t) for t in sorted(wanted) if any(t in self.terms[n] for n in numbers)
-        )
+        held = wanted & set().union(*(self.terms[number] for number in numbers))
+        return sum(map(self.weight, sorted(held)))
 
     def fit(self, wanted: Iterable[int], budget: int) -> list[int]:
         """As many of `wanted` as fit in `budget` words (one at least), in the source's order."""

@@ -11,6 +11,7 @@ from c3e.facts.source import Source, signature
 from c3e.text.language import language_of
 from c3e.text.sentences import speaker_of
 
+_COPIED = "Copied whole from the source."
 _SPEAKS = re.compile(r"\b(?:I|me|my|we|our|you|your)\b", re.IGNORECASE)
 
 
@@ -50,15 +51,15 @@ class Verifier:
         """Whether each newly written sentence meets the standard for edits."""
         groups = [find_claims(sentence) for sentence in sentences]
         self.judge([claim for group in groups for claim in group])  # all in one call
-        return [bool(group) and all(map(self.is_sound, group)) for group in groups]
+        return [bool(group) and all(self.sound(group)) for group in groups]
 
-    def is_sound(self, claim: Statement) -> bool:
+    def sound(self, claims: Sequence[Statement]) -> list[bool]:
         """Retrying until one checker agrees finds its blind spots, so edits must do better."""
-        [judgement] = self.judge([claim])
-        if judgement.verdict != "supported":
-            return False
-        is_copy = claim.key not in self._memory
-        return is_copy or self.checker.is_sound(self.source, claim, judgement)
+        return [
+            judged.verdict == "supported"
+            and (judged.reason == _COPIED or self.checker.is_sound(self.source, claim, judged))
+            for claim, judged in zip(claims, self.judge(claims), strict=True)
+        ]
 
     def confirms(self, claim: Statement) -> bool:
         """Whether two different checks reject the claim."""
@@ -89,8 +90,7 @@ class Verifier:
             )
             follows_on = copied_before and copied_before.passages == [number - 1]
             if follows_on or not (lost_speaker or (before and refers_back(claim.text))):
-                reason = "Copied whole from the source."
-                return Judgement(verdict="supported", reason=reason, support=1, passages=[number])
+                return Judgement(verdict="supported", reason=_COPIED, support=1, passages=[number])
         return None
 
 

@@ -16,7 +16,8 @@ REPAIR = """<source>
 </findings>
 Make the smallest change that makes this sentence true to the source. Correct a wrong fact rather \
 than delete it, delete only what the source does not settle, and keep every other word.
-Reply in JSON: {{"choose_fix": what to change, in a few words, "sentence": the corrected sentence}}"""
+Reply in JSON: {{"choose_fix": what to change, in a few words, "sentence": the \
+corrected sentence}}"""
 
 HIDDEN_FINDING = f"The words at {BLANK} were wrong. Fill the gap from the source, or close it."
 
