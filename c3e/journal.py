@@ -25,9 +25,9 @@ _KEPT = {"content", "additional_kwargs", "response_metadata", "usage_metadata"}
 class Journal:
     """Made for one node. `loop` is the graph's event loop, if it runs on one."""
 
-    def __init__(self, config: RunnableConfig, loop: asyncio.AbstractEventLoop | None) -> None:
+    def __init__(self, config: RunnableConfig | None, loop: asyncio.AbstractEventLoop | None):
         self.cancelled = False
-        self._configurable = config.get("configurable", {})
+        self._configurable = (config or {}).get("configurable", {})
         self._saver = self._configurable.get(CONFIG_KEY_CHECKPOINTER)
         self._loop = loop
         self._asked: Counter[str] = Counter()
@@ -43,8 +43,9 @@ class Journal:
         if key in self._saved:
             return AIMessage(**self._saved[key])
         reply = send()
-        record = reply.model_dump(mode="json", include=_KEPT, fallback=str)
-        self._call("put_writes", [(_CHANNEL, record)], key)
+        if not self.cancelled:  # else the event loop may be gone
+            record = reply.model_dump(mode="json", include=_KEPT, fallback=str)
+            self._call("put_writes", [(_CHANNEL, record)], key)
         return reply
 
     @cached_property

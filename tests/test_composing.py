@@ -91,6 +91,12 @@ def test_a_resumed_run_repeats_no_call_and_counts_each_once(server, nested):
     assert server.calls[2].prompt == server.calls[1].prompt != server.calls[0].prompt
 
 
+def test_a_subgraph_can_stay_out_of_its_parents_checkpoints(server):
+    saver = InMemorySaver()
+    parent_of(build_graph(checkpointer=False), checkpointer=saver).invoke(GOOD, THREAD)
+    assert server.calls and {namespace for _, namespace, _ in saver.writes} == {""}
+
+
 def test_an_async_run_resumes_with_its_options_and_streams_only_nodes(server):
     server.script("judge", *BREAKS_MIDWAY)
 

@@ -176,16 +176,22 @@ def test_runs_overlap_and_share_no_state(local):
 
 
 def test_mcp_lists_the_tool_and_answers_in_json(local):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test"}}
+    assert "tools" in mcp(local, "initialize", **hello)["capabilities"]
     (tool,) = mcp(local, "tools/list")["tools"]
     assert (tool["name"], tool["inputSchema"]["required"]) == ("c3e", ["source"])
     assert tool["description"].startswith("Summarise a document")
-    good, bad = together(
+    assert tool["inputSchema"]["$defs"]["Control"] and tool["outputSchema"]["title"] == "Result"
+    good, bad, empty, bad_context = together(
         lambda: mcp(local, "tools/call", name="c3e", arguments=GOOD),
         lambda: mcp(local, "tools/call", name="c3e", arguments={"source": " "}),
+        lambda: mcp(local, "tools/call", name="c3e"),
+        lambda: mcp(local, "tools/call", name="c3e", arguments=GOOD, context={"preset": "x"}),
     )
     assert json.loads(good["content"][0]["text"]) == good["structuredContent"]
     assert (Result(**good["structuredContent"]).status, good["isError"]) == ("passed", False)
-    assert bad["isError"] and bad["content"][0]["text"].startswith("source: has no words")
+    for answer, field in [(bad, "source"), (empty, "source"), (bad_context, "preset")]:
+        assert answer["isError"] and answer["content"][0]["text"].startswith(f"{field}: ")
 
 
 def test_the_remote_graph_example(local, capsys):

@@ -32,7 +32,8 @@ def build_graph(
     graph = StateGraph(State, context, input_schema=intake.Input, output_schema=Result)
 
     def add(node: Callable[..., dict[str, Any]], reads: type[Any]) -> None:
-        graph.add_node(node.__name__, Node(partial(node, settings)), input_schema=reads)
+        action = Node(partial(node, settings), checkpointer)
+        graph.add_node(node.__name__, action, input_schema=reads)
 
     add(intake.intake, intake.Reads)
     add(controller.controller, controller.Reads)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Checkpointer
 
 from c3e.journal import Journal, current_journal
 from c3e.tracing import hide_text
@@ -29,14 +30,16 @@ async def in_thread(work: Callable[..., T], *args: Any) -> T:
 class Node(Runnable[Any, Update]):
     """One plain function, for both `invoke` and `ainvoke`, that adds no span of its own."""
 
-    def __init__(self, work: Callable[[Any], Update]) -> None:
+    def __init__(self, work: Callable[[Any], Update], checkpointer: Checkpointer) -> None:
         self._work = work
+        # A subgraph that has opted out still finds its parent's checkpointer in the config.
+        self._saves = checkpointer is not False
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
-        return copy_context().run(self._run, input, Journal(config or {}, None))
+        return copy_context().run(self._run, input, Journal(config if self._saves else None, None))
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
-        journal = Journal(config or {}, asyncio.get_running_loop())
+        journal = Journal(config if self._saves else None, asyncio.get_running_loop())
         try:
             return await in_thread(self._run, input, journal)
         finally:

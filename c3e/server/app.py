@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from c3e.server.access import Access, Refusal
-from c3e.server.mcp import ToolCalls
+from c3e.server.mcp import Tool
 
 
 class Guard:
@@ -38,4 +38,4 @@ def _admit(request: HTTPConnection) -> None:
         access.identify(request.headers, request.client.host if request.client else None)
 
 
-app = Starlette(middleware=[Middleware(Guard), Middleware(ToolCalls)])
+app = Starlette(middleware=[Middleware(Guard), Middleware(Tool)])

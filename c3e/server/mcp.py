@@ -1,4 +1,4 @@
-"""Answer MCP calls of the `c3e` tool with JSON, and with an error's message.
+"""Give the MCP tool `c3e` an output schema, answers in JSON, and errors with their message.
 
 The server's own answer is a Python repr, and for an error only the name of its class.
 """
@@ -10,10 +10,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from c3e.result import Result
+
 TOOL = "c3e"
 
 
-class ToolCalls:
+class Tool:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -22,27 +24,47 @@ class ToolCalls:
             return await self._app(scope, receive, send)
         body = await Request(scope, receive).body()
         match _parse(body):
+            case {"method": "tools/list"}:
+                start, reply = await self._ask(scope, body, receive)
+                status = start["status"]
+                _add_output_schema(reply)
             case {"id": number, "method": "tools/call", "params": {"name": name} as call} if (
                 name == TOOL
             ):
-                result = _tool_result(await self._run(call, scope, receive))
-                answer = JSONResponse({"jsonrpc": "2.0", "id": number, "result": result})
-                return await answer(scope, receive, send)
-        return await self._app(scope, _replay(body, receive), send)
+                # As the same caller, so that the server's authentication applies.
+                wait = {**scope, "path": "/runs/wait", "raw_path": b"/runs/wait"}
+                start, output = await self._ask(wait, _run(call), receive)
+                status = 200
+                reply = {"jsonrpc": "2.0", "id": number, "result": _tool_result(output)}
+            case _:
+                return await self._app(scope, _replay(body, receive), send)
+        answer = JSONResponse(reply, status)
+        answer.raw_headers += [h for h in start["headers"] if h[0].startswith(b"access-control-")]
+        return await answer(scope, receive, send)
 
-    async def _run(self, call: dict[str, Any], scope: Scope, receive: Receive) -> Any:
-        """Go through /runs/wait as the same caller, so that its authentication applies."""
-        run = {"assistant_id": TOOL, "input": call.get("arguments") or {"source": ""}}
-        body = json.dumps({**run, "context": call.get("context") or {}, "on_disconnect": "cancel"})
-        headers = [header for header in scope["headers"] if header[0] != b"content-length"]
-        inner = {**scope, "path": "/runs/wait", "raw_path": b"/runs/wait", "headers": headers}
-        parts: list[bytes] = []
+    async def _ask(self, scope: Scope, body: bytes, receive: Receive) -> tuple[Message, Any]:
+        """The start of the server's response, and its JSON."""
+        messages: list[Message] = []
 
         async def collect(message: Message) -> None:
-            parts.append(message.get("body", b""))
+            messages.append(message)
 
-        await self._app(inner, _replay(body.encode(), receive), collect)
-        return _parse(b"".join(parts))
+        headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+        await self._app({**scope, "headers": headers}, _replay(body, receive), collect)
+        return messages[0], _parse(b"".join(message.get("body", b"") for message in messages))
+
+
+def _add_output_schema(reply: Any) -> None:
+    match reply:
+        case {"result": {"tools": tools}}:
+            for tool in tools:
+                if tool["name"] == TOOL:
+                    tool["outputSchema"] = Result.model_json_schema()
+
+
+def _run(call: dict[str, Any]) -> bytes:
+    given = {"input": call.get("arguments") or {}, "context": call.get("context") or {}}
+    return json.dumps({"assistant_id": TOOL, "on_disconnect": "cancel", **given}).encode()
 
 
 def _tool_result(output: Any) -> dict[str, Any]:
