@@ -2,6 +2,7 @@ import pytest
 
 from c3e import InputError, Settings
 from c3e.server.access import LOCAL_USER, Access, Refusal
+from tests.dev_server import ROOT
 
 NO_TOKENS = Access({}, frozenset())
 
@@ -48,3 +49,7 @@ def test_the_operators_settings_come_from_the_environment(monkeypatch):
     monkeypatch.setenv("C3E_ALLOWED_MODELS", "c")
     with pytest.raises(InputError, match="allowed_models: unknown model 'c'"):
         Settings.from_environment()
+
+
+def test_the_configuration_survives_the_dockerfiles_single_quotes():
+    assert "'" not in (ROOT / "langgraph.json").read_text()
