@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from c3e.editing import splice
-from c3e.editing.phrases import Edit, cuts, locate
+from c3e.editing.cuts import cuts
+from c3e.editing.edit import Edit, locate
 from c3e.facts.claims import find_claims
 from c3e.facts.rules import find_faults
 from c3e.facts.source import Source
@@ -68,6 +69,13 @@ def test_figures(text, value):
         ("A $20m arts centre has opened.", "$20m", "An arts centre has opened."),
         ("Ruiz, who is 24, has joined the club.", "24", "Ruiz has joined the club."),
         ("On Monday, the club signed Ruiz.", "Monday", "The club signed Ruiz."),
+        ("Royal Dutch Shell signed a deal.", "Dutch", "Shell signed a deal."),
+        (
+            "Her win at the Open in Leeds was marred by rain.",
+            "Leeds",
+            "Her win at the Open was marred by rain.",
+        ),
+        ("Five men were held in connection with a death.", "connection", "Five men were held."),
         ("The large new firm is based in Seoul.", "Seoul", None),
     ],
 )

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from c3e.controls.count import word_budget
 from c3e.editing.salience import central
-from c3e.editing.splice import quote
+from c3e.editing.splice import quote, stands_alone
 from c3e.errors import ModelError, ReplyError
+from c3e.facts.claims import find_claims
 from c3e.models.request import estimate_tokens
 from c3e.prompts import drafting as prompts
 from c3e.run import Run
+from c3e.text.words import terms
 
 LANES = 4
 _USUAL_WORDS = 100
@@ -122,12 +124,28 @@ def _summarise(run: Run, passages: list[int], words: int, instructions: list[str
         try:
             summary = chat.ask(prompts.draft_small(text, wanted, max(1, min(8, words // 25))))
             run.step("controller", "draft", summary)
-            return summary
+            if vetted := _vetted(run, summary):
+                return vetted
         except ReplyError as error:
             run.warnings.append(f"The source's own sentences stand in for a draft: {error}")
     chosen = run.source.fit(_most_central(run, passages)[: max(1, words // 15)], words)
     run.step("controller", "select_sentences", f"Took {len(chosen)} central source sentences.")
     return " ".join(quote(run.source, number) for number in chosen)
+
+
+def _vetted(run: Run, summary: str) -> str:
+    """A small model's sound sentences, and the source's own in place of the rest."""
+    claims = find_claims(summary)
+    kept: list[str] = []
+    lost = False
+    for claim, judgement in zip(claims, run.verifier.judge(claims), strict=True):
+        lost = judgement.verdict != "supported" or (lost and bool(claim.previous))
+        stand_ins = [n for n in judgement.passages[:1] if stands_alone(run.source, n)]
+        for text in [quote(run.source, n) for n in stand_ins] if lost else [claim.text]:
+            said = set(terms(" ".join(kept)))
+            if 3 * len(set(terms(text)) - said) > len(set(terms(text))):
+                kept.append(text)
+    return " ".join(kept)
 
 
 def _ask(run: Run, text: str, words: int, instructions: list[str]) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
-from c3e.editing import phrases
-from c3e.editing.phrases import Edit
+from c3e.editing import cuts, swaps
+from c3e.editing.edit import Edit, apply_all, locate
 from c3e.errors import ReplyError
 from c3e.facts.claims import Statement, restate
 from c3e.facts.finding import Judgement
@@ -14,25 +15,21 @@ from c3e.facts.rules import Fault, find_faults
 from c3e.facts.suspects import suspect_spans
 from c3e.prompts import repair as prompts
 from c3e.run import Run
-from c3e.text.commentary import without_commentary
-from c3e.text.words import one_line
+from c3e.text.words import one_line, terms
 
 _SMALL_EVIDENCE_WORDS = 100
 _EVIDENCE_WORDS = 350
-_MOST_PROBES = 5
+_MOST_PROBES = 4
 
 
 @dataclass
 class Case:
-    """A rejected sentence."""
+    """A rejected claim. `sentence` is its text, with any fixes that code is sure of."""
 
     run: Run
     claim: Statement
     judgement: Judgement
-
-    @cached_property
-    def sentence(self) -> str:
-        return one_line(self.claim.text)
+    sentence: str
 
     @cached_property
     def faults(self) -> list[Fault]:
@@ -42,8 +39,8 @@ class Case:
     def suspects(self) -> list[Edit]:
         """Where the error probably is, likeliest first."""
         if self.faults or self.run.verifier.checker.name == "llm":
-            named = [fault.span for fault in self.faults] or [self.judgement.faulty_span or ""]
-            return list(filter(None, (phrases.locate(self.sentence, s) for s in named if s)))
+            named = [fault.span for fault in self.faults] or [self.judgement.faulty_span]
+            return list(filter(None, (locate(self.sentence, span) for span in named if span)))
         # An entailment model names no span, but its score rises when the right one is left out.
         spans = suspect_spans(self.run.source, self.sentence, self.judgement.passages)
         probes = [Edit(span.start, span.end) for span in spans[:_MOST_PROBES]]
@@ -54,11 +51,9 @@ class Case:
         return [probe for _, probe in sorted(zip(support, probes, strict=True), reverse=True)]
 
     @property
-    def hidings(self) -> list[list[Edit]]:
-        """Each set of spans worth taking out together."""
-        if self.faults:
-            return [self.suspects] if self.suspects else []
-        return [self.suspects[:count] for count in (1, 2) if count <= len(self.suspects)]
+    def by_rule(self) -> bool:
+        """Whether code's guesses are worth trying. A strong Editor does better than they do."""
+        return self.run.source.language == "English" and self.run.chat("editor").small
 
     def evidence(self, words: int) -> str:
         source = self.run.source
@@ -67,22 +62,32 @@ class Case:
 
 
 def source_value(case: Case) -> Iterator[str]:
-    """The source's own figure or date, and a name without the part that the source lacks."""
-    edits = list(phrases.own_values(case.sentence, case.faults))
-    for fault in case.faults:
-        if fault.rule == "part_of_name" and (place := phrases.locate(case.sentence, fault.span)):
-            edits += phrases.as_modifier(case.sentence, place)
-    if edits:
-        yield phrases.apply_all(case.sentence, edits)
+    """The source's own figure, date or name, and a name without the part that the source lacks."""
+    if edits := _value_edits(case, case.faults):
+        yield apply_all(case.sentence, edits)
+
+
+def settled(case: Case) -> Case:
+    """The case with the fixes that are right whatever else is wrong, for later remedies."""
+    sure = [fault for fault in case.faults if fault.rule in ("swapped", "part_of_name")]
+    sentence = apply_all(case.sentence, _value_edits(case, sure))
+    return Case(case.run, case.claim, case.judgement, sentence)
 
 
 def source_words(case: Case) -> Iterator[str]:
-    """The source's own words, where the sentence otherwise follows it. Strong models do better."""
-    if case.run.chat("editor").small:
-        for number in case.judgement.passages[:2]:
-            for edit in phrases.own_words(case.sentence, case.run.source.read([number])):
-                if not case.suspects or any(map(edit.touches, case.hidings[0])):
-                    yield edit.apply(case.sentence)
+    """The source's own words, where the sentence otherwise follows it."""
+    if case.by_rule:
+        passages = (case.run.source.read([number]) for number in case.judgement.passages[:2])
+        edits = [edit for passage in passages for edit in swaps.own_words(case.sentence, passage)]
+        yield from islice(_faultless(case, edits), 3)
+
+
+def reverse(case: Case) -> Iterator[str]:
+    """Without a negation, or with a word's opposite."""
+    if case.by_rule:
+        evidence = case.evidence(_SMALL_EVIDENCE_WORDS)
+        edits = [*swaps.affirmations(case.sentence, evidence)][:2]
+        yield from _faultless(case, edits + swaps.opposites(case.sentence, evidence)[:2])
 
 
 def rewrite(case: Case) -> Iterator[str]:
@@ -92,26 +97,55 @@ def rewrite(case: Case) -> Iterator[str]:
 
 
 def rewrite_with_span_hidden(case: Case) -> Iterator[str]:
-    chat = case.run.chat("editor")
-    for spans in case.hidings:
-        gaps = [span._replace(text=prompts.BLANK) for span in spans]
-        sentence = phrases.apply_all(case.sentence, gaps)
-        if not chat.small:
-            yield from _ask_strong(case, sentence, prompts.HIDDEN_FINDING)
-        elif case.run.first_time(
-            request := prompts.fill(case.evidence(_SMALL_EVIDENCE_WORDS), sentence)
-        ):
-            with suppress(ReplyError, ValueError):
-                yield without_commentary(chat.ask(request))
+    if not case.suspects:
+        return
+    if not case.run.chat("editor").small:
+        gaps = [span._replace(text=prompts.BLANK) for span in case.suspects]
+        yield from _ask_strong(case, apply_all(case.sentence, gaps), prompts.HIDDEN_FINDING)
+    elif len(case.faults) <= 1 and (edit := _ask_small(case, case.suspects[0])):
+        yield edit.apply(case.sentence)
 
 
 def cut_phrase(case: Case) -> Iterator[str]:
-    if case.run.source.language == "English":
-        for spans in case.hidings:
-            options = [phrases.cuts(case.sentence, span) for span in spans]
-            for depth in range(2 if all(options) else 0):
-                cuts = [each[min(depth, len(each) - 1)] for each in options]
-                yield phrases.apply_all(case.sentence, cuts)
+    if case.run.source.language != "English":
+        return
+    groups = [case.suspects] if case.faults else [[span] for span in case.suspects[:2]]
+    for spans in groups:
+        options = [cuts.cuts(case.sentence, span) for span in spans]
+        for depth in range(2 if options and all(options) else 0):
+            yield apply_all(case.sentence, [each[min(depth, len(each) - 1)] for each in options])
+
+
+def _value_edits(case: Case, faults: list[Fault]) -> list[Edit]:
+    edits = []
+    for fault in faults:
+        if place := locate(case.sentence, fault.span):
+            if fault.remedy:
+                edits.append(place._replace(text=fault.remedy))
+            elif fault.rule == "part_of_name":
+                edits += cuts.as_modifier(case.sentence, place)
+    return edits
+
+
+def _faultless(case: Case, edits: list[Edit]) -> Iterator[str]:
+    texts = (edit.apply(case.sentence) for edit in edits)
+    return (text for text in texts if not find_faults(case.run.source, text))
+
+
+def _ask_small(case: Case, span: Edit) -> Edit | None:
+    """Only what it puts in the gap is used, and only if that comes from the evidence."""
+    evidence = case.evidence(_SMALL_EVIDENCE_WORDS)
+    gapped = span._replace(text=prompts.BLANK).apply(case.sentence)
+    request = prompts.fill(evidence, gapped)
+    if case.run.first_time(request):
+        with suppress(ReplyError):
+            new = swaps.filling(gapped, prompts.BLANK, case.run.chat("editor").ask(request))
+            old = case.sentence[span.start : span.end]
+            if new and swaps.same_kind(old, new):
+                found = set(terms(new))
+                if found <= set(terms(evidence)) and not found <= set(terms(gapped)):
+                    return span._replace(text=new)
+    return None
 
 
 def _ask_strong(case: Case, sentence: str, finding: str) -> Iterator[str]:
@@ -129,6 +163,7 @@ def _ask_strong(case: Case, sentence: str, finding: str) -> Iterator[str]:
 REMEDIES: tuple[Callable[[Case], Iterator[str]], ...] = (
     source_value,
     source_words,
+    reverse,
     rewrite,
     rewrite_with_span_hidden,
     cut_phrase,

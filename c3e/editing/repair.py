@@ -1,18 +1,18 @@
 """Mend rejected sentences, and leave every other byte of the summary alone."""
 
 from c3e.editing import splice
-from c3e.editing.remedies import REMEDIES, Case
+from c3e.editing.remedies import REMEDIES, Case, settled, source_value
 from c3e.editing.screening import objection
 from c3e.facts.claims import Statement, find_claims, refers_back, restate
 from c3e.facts.source import signature
 from c3e.run import Run
-from c3e.text.words import terms
+from c3e.text.words import one_line, terms
 
 
 def repair(run: Run, summary: str) -> str:
     claims = find_claims(summary)
     cases = [
-        Case(run, claim, judgement)
+        Case(run, claim, judgement, one_line(claim.text))
         for claim, judgement in zip(claims, run.verifier.judge(claims), strict=True)
         if judgement.verdict in ("contradicted", "unsupported") and claim.key not in run.tried
     ]
@@ -53,6 +53,8 @@ def _mend(run: Run, cases: list[Case]) -> dict[Statement, str]:
                     mended[claim] = text
                 outcome = "Kept." if claim in mended else f"Rejected: {problem or 'not supported'}."
                 run.step("editor", remedy.__name__, f"{text}\n{outcome}")
+        if remedy is source_value:
+            cases = [settled(case) for case in cases]
     return mended
 
 
@@ -70,10 +72,14 @@ def _last_resort(case: Case, summary: str) -> str:
     others = {term for other in claims if other != claim for term in terms(other.text)}
     for number in case.judgement.passages[:2]:
         sentence, held = splice.quote(run.source, number), run.source.terms[number]
-        on_topic = len(claims) == 1 or 3 * len(wanted & held) >= len(wanted)
+        on_topic = 5 * len(wanted & held) >= 2 * len(wanted)
         adds_something = 3 * len(held - others) > len(held)
         usable = on_topic and adds_something and splice.stands_alone(run.source, number)
-        if usable and run.verifier.accepts([sentence])[0]:
+        if (
+            usable
+            and not run.source.passages[number].speaker
+            and run.verifier.accepts([sentence])[0]
+        ):
             run.step("editor", "source_sentence", sentence)
             return splice.replace(summary, claim, sentence)
     if len(claims) == 1:

@@ -1,4 +1,4 @@
-"""What code can hold against an edit before any model checks it."""
+"""What can be held against an edit before its facts are checked."""
 
 import re
 
@@ -7,7 +7,7 @@ from c3e.facts.claims import find_claims, refers_back
 from c3e.facts.injection import addresses_summariser
 from c3e.facts.source import signature
 from c3e.prompts.repair import BLANK
-from c3e.text.words import terms
+from c3e.text.words import one_line, terms
 
 _BROKEN = re.compile(
     r"\b(\w+(?: \w+){0,2}) \1\b"
@@ -20,8 +20,8 @@ _ENDING = re.compile(r"[.!?。\uff01\uff1f][\"'\u201d\u2019)*]*$")
 
 
 def objection(case: Case, text: str) -> str | None:
-    """Why `text` cannot stand in for the sentence, if code can tell."""
-    original = case.sentence
+    """Why `text` cannot stand in for the sentence, if there is a reason."""
+    original = one_line(case.claim.text)
     before, after = set(terms(original)), set(terms(text))
     small = case.run.chat("editor").small
     if signature(text) == signature(original):
@@ -38,8 +38,8 @@ def objection(case: Case, text: str) -> str | None:
     keeps_most = 2 * len(before & after) >= len(before)
     if not keeps_most and (small or not case.run.verifier.confirms(case.claim)):
         return "too much changed"
-    if small and (len(after - before) > 5 or any(t not in case.run.source for t in after - before)):
-        return "adds words of its own"
+    if not case.run.verifier.checker.is_fluent(text, original):
+        return "not grammatical"
     return None
 
 

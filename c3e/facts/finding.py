@@ -42,5 +42,8 @@ class Checker(Protocol):
     def objects(self, source: Source, claim: Statement) -> bool:
         """Whether a second check, unlike the first, rejects the claim."""
 
+    def is_fluent(self, edited: str, original: str) -> bool:
+        """False if the checker can tell that an edit has harmed a sentence's grammar."""
+
     def is_sound(self, source: Source, claim: Statement, judgement: Judgement) -> bool:
         """Whether a supported sentence of our own making meets the higher standard for edits."""

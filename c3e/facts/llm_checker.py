@@ -46,6 +46,9 @@ class LLMChecker:
         except ReplyError:
             return False
 
+    def is_fluent(self, edited: str, original: str) -> bool:
+        return True  # bad grammar is one of the errors that `judge` looks for
+
     def is_sound(self, source: Source, claim: Statement, judgement: Judgement) -> bool:
         """The sentences that the model cited must hold most of the edit's own words."""
         cited = set().union(*(source.terms[number] for number in judgement.passages))

@@ -23,6 +23,8 @@ WEIGHTS: dict[str, float] = json.loads(files(__package__).joinpath("calibration.
 _CLOSE_CALL = (-4.0, 2.0)
 _SURE = 6.0
 _CLEARLY_NOT = -2.0
+_FLUENT = 2.5
+_FLUENCY_SLACK = 0.6
 _SECOND_PREMISE_WORDS = 90
 _LONG_SOURCE_WORDS = 1500
 _WIDER_LOOKS = 2
@@ -64,6 +66,11 @@ class LocalChecker:
         first = _score(self._first, source, claim, self._first.premise_words)
         second = _score(self._second, source, claim, self._second.premise_words)
         return (by_code or (first or 0) < 0) and (second or 0) < _CLEARLY_NOT
+
+    def is_fluent(self, edited: str, original: str) -> bool:
+        if self._first.multilingual or not (after := self._first.fluency(edited)):
+            return True
+        return after > _FLUENT or after > (self._first.fluency(original) or 0) - _FLUENCY_SLACK
 
     def is_sound(self, source: Source, claim: Statement, judgement: Judgement) -> bool:
         """Code must have no doubt, and the second model must agree."""

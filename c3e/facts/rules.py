@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from c3e.facts.source import Source
@@ -18,7 +19,12 @@ _QUOTATION = re.compile(
     r"\"([^\"]+)\"|\u201c([^\u201d]+)\u201d|«([^»]+)»|「([^」]+)」"
     r"|(?<!\w)['\u2018](\w[^'\u2019]+\S)['\u2019](?!\w)"
 )
-_CAPITALISED = re.compile(r"(?<=[\w,;] )[A-ZÀ-Þ][^\W\d_]+(?:[ -][A-ZÀ-Þ][^\W\d_]+)*")
+_NAME = r"[A-ZÀ-Þ][^\W\d_]+"
+# A sentence's first word counts only before another capital, and if it ends like no common word.
+_CAPITALISED = re.compile(
+    rf"(?:(?<=[\w,;] )|^(?!\w+(?:ly|ing|ed|er|or|st|nt|s)\b)(?=\w+ {_NAME}))"
+    rf"{_NAME}(?:[ -]{_NAME})*"
+)
 _NEGATION = r"not|never|no longer|cannot|\w+n['\u2019]t|(?:failed|refused|declined) to"
 _DENIAL = r"(?:den(?:y|ies|ied)|disputed?|doubts?|false|untrue|(?:rumou?r|myth)s?) that"
 _HEDGE = r"may|might|could|allegedly|reportedly|possibly|probably|perhaps"
@@ -59,7 +65,7 @@ def find_faults(source: Source, claim: str, language: str = "English") -> list[F
         *_dates(source, claim, passages),
         *_quotations(source, claim),
         *_qualifiers(claim, passages),
-        *_names(source, claim),
+        *_names(source, claim, passages),
     ]
 
 
@@ -81,8 +87,9 @@ def _figures(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]
         elif not any(figure.states(other) for other in source.figures):
             # A small count is often a fair tally of things that the source lists.
             rule = "count" if figure.value <= 12 and not figure.unit else "figure"
+            likely = rival.text if rival and (fit or figure.unit) else None
             reason = f"The figure {figure.text} is not in the source."
-            yield Fault(rule, figure.text, "circumstance", reason, rival and rival.text)
+            yield Fault(rule, figure.text, "circumstance", reason, likely)
 
 
 def _alike(a: Figure, b: Figure) -> bool:
@@ -160,14 +167,29 @@ def _dropped_qualifier(claim: str, passage: str) -> Fault | None:
     return None
 
 
-def _names(source: Source, claim: str) -> Iterator[Fault]:
+def _names(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
     for name in _CAPITALISED.finditer(claim):
         parts = [word for word in re.split("[ -]", name[0]) if fold(word) not in STOP_WORDS]
         missing = [word for word in parts if not _is_known(source, word)]
         if missing:
             span = " ".join(missing) if " ".join(missing) in claim else missing[0]
             rule = "name" if missing == parts else "part_of_name"
-            yield Fault(rule, span, "entity", f"{span} is not named in the source.")
+            reason = f"{span} is not named in the source."
+            yield Fault(rule, span, "entity", reason, _intended_name(claim, span, passages))
+
+
+def _intended_name(claim: str, span: str, passages: list[str]) -> str | None:
+    """A name in the evidence that is spelt much the same, or that stands in the same place."""
+    start = claim.find(span)
+    names = [
+        (_fit(claim, start, start + len(span), passage, *name.span()), name[0])
+        for passage in passages
+        for name in re.finditer(rf"\b{_NAME}(?: {_NAME}){{{span.count(' ')}}}", passage)
+        if name[0] not in claim and fold(name[0]) not in STOP_WORDS
+    ]
+    fit, name = max(names, default=(0, None))
+    alike = get_close_matches(span, [name for _, name in names], 1, 0.75)
+    return name if fit >= _BOTH_SIDES else next(iter(alike), None)
 
 
 def _is_known(source: Source, word: str) -> bool:

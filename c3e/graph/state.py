@@ -16,7 +16,7 @@ class State(TypedDict, total=False):
     job: dict[str, Any]
     checklist: list[dict[str, Any]]
     parts: list[list[list[int]]]
-    notes: Annotated[list[list[str]], operator.add]
+    notes: Annotated[list[dict[str, Any]], operator.add]
     current: str | None
     critique: dict[str, Any] | None
     verdicts: dict[str, Any]

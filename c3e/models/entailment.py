@@ -17,6 +17,10 @@ Pair = tuple[str, str]
 
 _ENTAILMENT = ("entailment", "entailed", "entails", "supported", "supports", "consistent")
 _QUESTION = '{}\n\nBased on the paragraph above can we conclude that "{}"?\n\nOPTIONS:\n- Yes\n- No'
+_GRAMMAR = (
+    'Sentence: "{}"\nWould a linguist rate this sentence to be acceptable linguistically?\n\n'
+    "OPTIONS:\n- unacceptable\n- acceptable"
+)
 _MULTILINGUAL_VOCABULARY = 200_000
 _opening = threading.Lock()
 
@@ -48,6 +52,10 @@ class Entailment(ABC):
                     for (_, future), score in zip(batch, scores, strict=True):
                         future.set_result(score)
         return [future.result() for _, future in mine]
+
+    def fluency(self, sentence: str) -> float | None:
+        """The log-odds that a sentence is grammatical, from a model that can tell."""
+        return None
 
     @abstractmethod
     def fits(self, pair: Pair) -> bool:
@@ -95,22 +103,30 @@ class Questioner(Entailment):
         return ctranslate2.Translator(str(self._converted), "auto", compute_type="int8")
 
     def fits(self, pair: Pair) -> bool:
-        return len(self._tokens(pair)) <= 1536
+        return len(self._tokens(_QUESTION, *pair)) <= 1536
 
-    def _tokens(self, pair: Pair) -> list[str]:
-        premise, claim = (text.replace("<", "< ") for text in pair)  # no special tokens from users
-        template = "predict: {}</s>{}" if self._is_minicheck else _QUESTION
-        return list(self._tokenizer.encode(template.format(premise, claim)).tokens)
+    def fluency(self, sentence: str) -> float | None:
+        if self._is_minicheck:
+            return None
+        with self._busy:
+            return self._ask([self._tokens(_GRAMMAR, sentence)], "▁acceptable", "▁unacceptable")[0]
+
+    def _tokens(self, template: str, *texts: str) -> list[str]:
+        inert = (text.replace("<", "< ") for text in texts)  # no special tokens from users
+        return list(self._tokenizer.encode(template.format(*inert)).tokens)
 
     def _score(self, pairs: list[Pair]) -> list[float]:
+        if self._is_minicheck:  # it answers "1" or "0", and T5's "0" starts with a bare space
+            return self._ask([self._tokens("predict: {}</s>{}", *p) for p in pairs], "▁1", "▁")
+        return self._ask([self._tokens(_QUESTION, *pair) for pair in pairs], "▁Yes", "▁No")
+
+    def _ask(self, prompts: list[list[str]], *answers: str) -> list[float]:
         import ctranslate2
         import numpy
 
-        # MiniCheck answers "1" or "0", and T5's "0" starts with a bare space.
-        answers = ("▁1", "▁") if self._is_minicheck else ("▁Yes", "▁No")
         yes, no = map(self._tokenizer.token_to_id, answers)
         results = self._model.translate_batch(
-            [self._tokens(pair) for pair in pairs],
+            prompts,
             max_batch_size=16 if self._model.device == "cuda" else 1,
             beam_size=1,
             max_input_length=0,

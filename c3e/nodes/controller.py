@@ -24,7 +24,7 @@ class ReadsLane(Reads):
 
 
 class ReadsNotes(Reads):
-    notes: list[list[str]]
+    notes: list[dict[str, Any]]
 
 
 def controller(settings: Settings, state: Reads) -> dict[str, Any]:
@@ -49,12 +49,15 @@ def controller(settings: Settings, state: Reads) -> dict[str, Any]:
 
 def draft_parts(settings: Settings, state: ReadsLane) -> dict[str, Any]:
     run = Run(settings, state)
-    return run.update(notes=[[drafting.write_part(run, part) for part in state["lane"]]])
+    notes = [drafting.write_part(run, part) for part in state["lane"]]
+    return run.update(notes=[{"texts": notes, "verdicts": run.memory}])
 
 
 def join_parts(settings: Settings, state: ReadsNotes) -> dict[str, Any]:
     run = Run(settings, state)
-    summary = drafting.join(run, [note for lane in state["notes"] for note in lane])
+    for lane in state["notes"]:
+        run.memory |= lane["verdicts"]
+    summary = drafting.join(run, [note for lane in state["notes"] for note in lane["texts"]])
     return run.update(current=_fit_to_instructions(run, summary), **run.learnt())
 
 

@@ -13,8 +13,8 @@ JUDGE = """<source>
 {claims}
 </summary>
 Judge each numbered claim against the source alone. Paraphrase, rounding, omission and plain \
-inference are fine. A changed figure, name, actor, time or cause, a lost negation or caveat, and \
-anything added are not.
+inference are fine. A changed figure, name, actor, time or cause, a lost negation or caveat, \
+anything added and garbled grammar are not.
 Reply in JSON, one entry a claim: {{"verdicts": [{{"claim": its number, "evidence": [numbers of \
 the source sentences that decide it], "reason": one short sentence, "verdict": "supported", \
 "contradicted" or "unsupported", "faulty_span": the claim's wrong words or null, "error_type": \
