@@ -31,7 +31,7 @@ Reply in JSON:
 
 CONDENSE = """\
 <source>{text}</source>
-Say the main fact in one sentence of at most {words} words.{keywords}"""
+In one sentence of at most {words} words, say {subject}.{avoid}"""
 
 CONDENSE_EXAMPLES = [
     (
@@ -39,7 +39,8 @@ CONDENSE_EXAMPLES = [
             "text": "The city council voted late on Tuesday, after a four-hour debate, to close "
             "the Mill Road library because its roof is no longer safe.",
             "words": "8",
-            "keywords": "",
+            "subject": "the main fact",
+            "avoid": "",
         },
         "The council voted to close a library.",
     ),
@@ -48,7 +49,8 @@ CONDENSE_EXAMPLES = [
             "text": "A storm that crossed the coast overnight has left about 4,000 homes in Devon "
             "without power, the grid operator Westline said.",
             "words": "10",
-            "keywords": ' Use "Westline".',
+            "subject": 'what it says about "Westline", using that name',
+            "avoid": "",
         },
         "Westline said a storm cut power in Devon.",
     ),
@@ -93,8 +95,6 @@ def rewrite_request(
 
 
 def condense_request(text: str, words: int, use: list[str], avoid: list[str]) -> Request[str]:
-    rules = (("Use", use), ("Do not use", avoid))
-    keywords = "".join(f" {verb} {quoted(phrases)}." for verb, phrases in rules if phrases)
     return ask_for_text(
         "condense_sentence",
         CONDENSE,
@@ -102,7 +102,8 @@ def condense_request(text: str, words: int, use: list[str], avoid: list[str]) ->
         CONDENSE_EXAMPLES,
         text=text,
         words=str(words),
-        keywords=keywords,
+        subject=f"what it says about {quoted(use)}, using that name" if use else "the main fact",
+        avoid=f" Do not use {quoted(avoid)}." if avoid else "",
     )
 
 

@@ -13,7 +13,7 @@ _CONNECTIVE = re.compile(
 _POINTS_BACK = re.compile(
     r"(?i:both|such|another|others?|then|that|the (?:pair|couple|latter)|\w+ (?:of )?(?:these"
     r"|them))\b"
-    r"|[Tt]he \d+-year-old(?= [a-z]+(?:ed|s|id)\b| ?,)"
+    r"|[Tt]he \d+-year-old(?! [A-Z])"
     r"|(?i:on|in|at|when|after|now|as|last|since|while)(?: [a-z\d]+| [A-Z][a-z]+day){0,4} ?,? "
     r"(?:he|she|they|their)\b"
 )

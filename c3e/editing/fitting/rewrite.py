@@ -112,9 +112,13 @@ def _in_context(run: Run, number: int) -> str:
 
 
 def _one_sentence(run: Run, role: Role, request: Request[str]) -> str:
+    """The reply's first sentence, if it is whole and names nobody new."""
     claims = find_claims(_ask(run, role, request) or "") if run.chat(role).fits(request) else []
-    is_whole = len(claims) == 1 and re.search(r"[.!。][\"'\u201d]?$", claims[0].text)
-    return claims[0].text if is_whole else ""
+    if not claims or not re.search(r"[.!。][\"'\u201d]?$", claims[0].text):
+        return ""
+    # Checkers overlook a misspelt name, and the opening word may be one.
+    names = terms(" ".join(re.findall(r"\b[A-Z]\w+", claims[0].text)))
+    return claims[0].text if all(name in run.source for name in names) else ""
 
 
 def _ask(run: Run, role: Role, request: Request[T]) -> T | None:
