@@ -60,7 +60,7 @@ class Checker:
         claims = find_claims(summary)
         verdicts = ["supported" if ok else "unsupported" for ok in self.sound(claims)]
         return [
-            Finding(text=c.text, start=c.start, end=c.end, verdict=verdict, reason="")
+            Finding(text=c.text, start=c.start, end=c.end, verdict=verdict, reason="", passages=[])
             for c, verdict in zip(claims, verdicts, strict=True)
         ]
 
