@@ -16,6 +16,7 @@ COMMANDS = {
     "instruct": "how well instructions are followed, on extended FRANK",
     "speed": "time and tokens, against the paper preset, peers and the ideal",
     "calibrate": "fit the local checker's weights on the tuning part",
+    "long": "false alarms, time and memory on sources of up to 500,000 words",
     "table": "the tables of a run's file, finished or not",
     "failures": "the worst rows of a run's file",
     "upload": "send a run's file to LangSmith as a data set and an experiment",

@@ -13,11 +13,9 @@ from c3e.controls.keywords import NEGATION, QUOTED
 from c3e.controls.lengths import LENGTH
 from c3e.controls.wordings import read_clause
 from c3e.errors import InputError
-from c3e.limits import MAX_INSTRUCTIONS
+from c3e.limits import MAX_INSTRUCTION_CHARS, MAX_INSTRUCTIONS
 from c3e.text.sentences import LIST_MARKER, split_sentences
 from c3e.text.words import one_line
-
-MAX_INSTRUCTION_CHARS = 2000
 
 _JOINT = re.compile(r"; ?(?:(?:and|but) )?|, (?:(?:and|but) )?| (?:and|but) ", re.IGNORECASE)
 _VERB = re.compile(

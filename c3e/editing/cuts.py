@@ -44,9 +44,14 @@ _NEEDS_MORE = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_MODIFIER = re.compile(r"(?i)(?:\b(?:an?|the|former|its|their|his|her|new)|['\u2019]s) $")
-_START_OF_NAME = re.compile(r"(?:\b(?!The |An |In |On |At |But )[A-Z][a-z]+ )+$")
 _VERB = re.compile(rf"\b(?:{_AUXILIARY}|[a-z]{{2,}}(?:ed|[^s\W]s)|said|won|took|made)\b")
-_TITLE = re.compile(r"\b(?:Secretary|Minister|President|Governor|Senator|Mayor|Judge|MP|Dr|Mrs?) $")
+_TITLE = "Secretary|Minister|President|Governor|Senator|Mayor|Judge|Dr|Mrs?|Ms"
+_START_OF_NAME = re.compile(rf"(?:(?<![\w-])(?!(?:{_TITLE}|The|An|In|On|At|But) )[A-Z][a-z]+ )+$")
+# These end a name, and are none on their own.
+_COMMON = re.compile(
+    "County|City|Town|United|Cup|League|Games|Open|Park|Road|Street|Council|Party|Group|Bank|"
+    "Hospital|University|School|Court|Stadium|Centre|Center|Service|Office|Union|Island|Association"
+)
 
 
 def cuts(sentence: str, suspect: Edit) -> list[Edit]:
@@ -69,8 +74,9 @@ def as_modifier(sentence: str, suspect: Edit) -> Iterator[Edit]:
     end = suspect.end + following.start(1)
     if sentence[suspect.start].isupper() and following[1][0].isupper():
         # Out of the middle of a name, a word would leave a new name.
-        earlier = None if _TITLE.search(head) else _START_OF_NAME.search(head)
-        yield Edit(earlier.start() if earlier else len(head), end)
+        earlier = _START_OF_NAME.search(head)
+        if not _COMMON.fullmatch(following[1]):
+            yield Edit(earlier.start() if earlier else len(head), end)
     elif _BEFORE_MODIFIER.search(head):
         maybe_a_verb = re.search(r"ed$|[^s]s$", following[1])
         if not maybe_a_verb or sentence[suspect.start] in "$£€¥":

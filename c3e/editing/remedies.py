@@ -55,6 +55,13 @@ class Case:
         """Whether code's guesses are worth trying. A strong Editor does better than they do."""
         return self.run.source.language == "English" and self.run.chat("editor").small
 
+    def only_drops_faults(self, text: str) -> bool:
+        """Whether `text` adds nothing, and is rid of a span that code had found wrong."""
+        original = one_line(self.claim.text)
+        faults = find_faults(self.run.source, original)
+        gone = [fault for fault in faults if not locate(text, fault.span)]
+        return bool(gone) and set(terms(text)) <= set(terms(original))
+
     def evidence(self, words: int) -> str:
         source = self.run.source
         nearest = source.nearest(f"{self.claim.previous} {self.claim.reading}", words)
@@ -143,7 +150,8 @@ def _ask_small(case: Case, span: Edit) -> Edit | None:
             old = case.sentence[span.start : span.end]
             if new and swaps.same_kind(old, new):
                 found = set(terms(new))
-                if found <= set(terms(evidence)) and not found <= set(terms(gapped)):
+                repeats = new.islower() and found <= set(terms(gapped))
+                if found <= set(terms(evidence)) and not repeats:
                     return span._replace(text=new)
     return None
 

@@ -41,21 +41,28 @@ def _mend(run: Run, cases: list[Case]) -> dict[Statement, str]:
             for case, texts in proposals
             if case.claim not in mended and (text := next(texts, None))
         ]:
-            verdicts = {
-                (case.claim, text): objection(case, text)
-                for case, text in turn
-                if (case.claim, text) not in seen
-            }
-            seen.update(verdicts)
-            run.verifier.judge([restate(*key) for key, problem in verdicts.items() if not problem])
-            for (claim, text), problem in verdicts.items():
-                if not problem and all(run.verifier.sound([restate(claim, text)])):
-                    mended[claim] = text
-                outcome = "Kept." if claim in mended else f"Rejected: {problem or 'not supported'}."
+            fresh = [(case, text) for case, text in turn if (case.claim, text) not in seen]
+            seen.update((case.claim, text) for case, text in fresh)
+            screened = [(case, text, objection(case, text)) for case, text in fresh]
+            run.verifier.judge([restate(c.claim, text) for c, text, flaw in screened if not flaw])
+            for case, text, flaw in screened:
+                if not flaw and _holds(case, text):
+                    mended[case.claim] = text
+                    outcome = "Kept."
+                else:
+                    outcome = f"Rejected: {flaw or 'not supported'}."
                 run.step("editor", remedy.__name__, f"{text}\n{outcome}")
         if remedy is source_value:
             cases = [settled(case) for case in cases]
     return mended
+
+
+def _holds(case: Case, text: str) -> bool:
+    """Code chose a dropped span, not a search against the checker, so no second model is asked."""
+    verifier, edited = case.run.verifier, [restate(case.claim, text)]
+    if case.only_drops_faults(text):
+        return verifier.judge(edited)[0].verdict == "supported"
+    return all(verifier.sound(edited))
 
 
 def _last_resort(case: Case, summary: str) -> str:

@@ -175,11 +175,11 @@ def _names(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
             span = " ".join(missing) if " ".join(missing) in claim else missing[0]
             rule = "name" if missing == parts else "part_of_name"
             reason = f"{span} is not named in the source."
-            yield Fault(rule, span, "entity", reason, _intended_name(claim, span, passages))
+            yield Fault(rule, span, "entity", reason, _intended_name(source, claim, span, passages))
 
 
-def _intended_name(claim: str, span: str, passages: list[str]) -> str | None:
-    """A name in the evidence that is spelt much the same, or that stands in the same place."""
+def _intended_name(source: Source, claim: str, span: str, passages: list[str]) -> str | None:
+    """A name that stands in the same place in the evidence, or that is spelt much the same."""
     start = claim.find(span)
     names = [
         (_fit(claim, start, start + len(span), passage, *name.span()), name[0])
@@ -188,7 +188,7 @@ def _intended_name(claim: str, span: str, passages: list[str]) -> str | None:
         if name[0] not in claim and fold(name[0]) not in STOP_WORDS
     ]
     fit, name = max(names, default=(0, None))
-    alike = get_close_matches(span, [name for _, name in names], 1, 0.75)
+    alike = get_close_matches(span, [n for n in source.names if n[0] == span[0]], 1, 0.8)
     return name if fit >= _BOTH_SIDES else next(iter(alike), None)
 
 

@@ -17,6 +17,7 @@ from c3e.text.words import UNSPACED, fold, one_line, terms, words
 
 _PIECE = re.compile(r"\S.{0,598}\S(?=\s|$)|\S{1,600}", re.DOTALL)
 _SIGNIFICANT = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+|[?%$£€¥<>]|(?<!\w)[-+\u2212](?=\d)")
+_QUOTATION_MARK = re.compile(r'(?P<opening>\u201c|(?<![^\s(\[:])"(?=\S))|["\u201d]')
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -77,6 +78,10 @@ class Source:
     @cached_property
     def figures(self) -> list[Figure]:
         return [figure for passage in self.passages for figure in find_figures(passage.text)]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return sorted(set(re.findall(r"(?<=[a-z,] )[A-Z]\w{3,}", self.text)))
 
     @cached_property
     def has_numeric_dates(self) -> bool:
@@ -178,10 +183,12 @@ def _passages(text: str) -> Iterator[Passage]:
     is_dialogue = speakers[""] <= 2 * (len(blocks) - speakers[""])
     for block in blocks:
         speaker = speaker_of(block.text) if is_dialogue else ""
-        marks = 0
+        quoted = False
         for sentence in split_sentences(block.text):
             # Unpunctuated speech makes endless sentences; no passage is over 600 characters.
             for piece in _PIECE.finditer(sentence.text):
                 start = block.start + sentence.start + piece.start()
-                yield Passage(piece[0], start, start + len(piece[0]), speaker, marks % 2 == 1)
-            marks += sum(map(sentence.text.count, '"\u201c\u201d'))
+                yield Passage(piece[0], start, start + len(piece[0]), speaker, quoted)
+            # Scraped text loses marks, so the last one decides by its side, not their number.
+            for mark in _QUOTATION_MARK.finditer(sentence.text):
+                quoted = bool(mark["opening"])

@@ -23,7 +23,7 @@ def suspect_spans(source: Source, sentence: str, passages: list[int]) -> list[Sp
         if _NEGATION.fullmatch(token[0]):
             lacking = not _NEGATION.search(evidence) or token[0].lower() not in evidence.lower()
         else:
-            lacking = not known.issuperset(terms(token[0]))
+            lacking = len(token[0]) > 1 and not known.issuperset(terms(token[0]))
         if lacking:
             joins = spans and sentence[spans[-1].end : token.start()] == " "
             start = spans.pop().start if joins else token.start()

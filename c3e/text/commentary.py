@@ -21,7 +21,7 @@ _REMARK = re.compile(
     | \A\W*(?:none|n/a|unchanged|no\ changes?)\W*\Z""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
-_TAG = re.compile(r"</?(?:summary|source)>")
+_TAG = re.compile(r"[<{]/?(?:summary|source)[>}]")
 
 
 def without_commentary(reply: str) -> str:

@@ -148,8 +148,7 @@ class Pool:
 
     def _quote(self, number: int, rank: int, goal: Goal, refocus: bool) -> list[Option]:
         passage, place = self.source.passages[number], ("source", number)
-        # Where a page runs sentences together, the next one's opening mark ends this one.
-        whole = ended(quote(self.source, number).removesuffix('""'))
+        whole = ended(quote(self.source, number))
         worth = -1 - 1.5 * math.log1p(rank)
         if refocus and rank < 2 and self._on_topic(whole):
             worth = _FOCUS_WORTH
