@@ -1,10 +1,14 @@
 import json
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from c3e.errors import InputError, ModelError
+from c3e.models.embedded import EmbeddedBackend
+from c3e.models.openai import OpenAIBackend
+from c3e.models.request import Request
 from c3e.result import Usage
 from evals.__main__ import main
 from evals.scripted import Raw
@@ -101,3 +105,20 @@ def test_the_peers_are_not_installed_over_something_else(tmp_path):
     (tmp_path / "pyvenv.cfg").touch()
     with pytest.raises(InputError, match="holds something else"):
         install_peers(tmp_path)
+
+
+def test_the_embedded_model_is_served_with_its_schema_and_its_counts(monkeypatch):
+    asked = []
+
+    def complete(messages, most, window, schema):
+        asked.append((messages[-1]["role"], schema is not None))
+        return SimpleNamespace(text="{}", finished=False, input_tokens=30, output_tokens=most)
+
+    monkeypatch.setattr(EmbeddedBackend, "_decoder", SimpleNamespace(complete=complete))
+    monkeypatch.setattr(EmbeddedBackend, "window", 8192)
+    with serve("local:some/model") as endpoint:
+        request = Request("ask", (("user", "Hello"),), str, 9, {"type": "object"})
+        reply = OpenAIBackend("some/model", endpoint.url, None, None, 30).send(request)
+    assert asked == [("user", True)]
+    assert (reply.text, reply.response_metadata["finish_reason"]) == ("{}", "length")
+    assert endpoint.spent == Usage(calls=1, input_tokens=30, output_tokens=9)
