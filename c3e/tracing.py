@@ -104,7 +104,8 @@ def _send_scores(span: RunTree, scores: Mapping[str, int | None]) -> None:
 def _project_id(client: Client, name: str) -> UUID:
     """Feedback must name its project, which exists only once a first run has arrived."""
     client.flush(_FLUSH_SECONDS)
-    return client.read_project(project_name=name).id
+    project: UUID = client.read_project(project_name=name).id
+    return project
 
 
 @contextmanager

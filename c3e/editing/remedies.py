@@ -39,7 +39,7 @@ class Case:
     def suspects(self) -> list[Edit]:
         """Where the error probably is, likeliest first."""
         if self.faults or self.run.verifier.checker.name == "llm":
-            named = [fault.span for fault in self.faults] or [self.judgement.faulty_span]
+            named = [fault.span for fault in self.faults] or [self.judgement.faulty_span or ""]
             return list(filter(None, (locate(self.sentence, span) for span in named if span)))
         # An entailment model names no span, but its score rises when the right one is left out.
         spans = suspect_spans(self.run.source, self.sentence, self.judgement.passages)

@@ -5,7 +5,7 @@ from c3e.facts.finding import Finding, Judgement
 from c3e.facts.rules import find_faults
 from c3e.facts.source import Source
 from c3e.facts.verifier import overrule, to_finding
-from c3e.prompts.paper import FactCritique
+from c3e.prompts.paper import MOST_ERRORS, FactCritique
 from c3e.text.language import language_of
 from c3e.text.words import words
 
@@ -17,10 +17,11 @@ def place_errors(
     claims = find_claims(summary)
     errors = critique.errors if critique else []
     placed = {claim: error for error in errors for claim in claims if _overlap(claim, error.span)}
-    # An objection that names no sentence of the summary leaves all of them in doubt.
+    # An objection that names no sentence, or a full list of errors, leaves the rest in doubt.
     explained = critique and (
         all(any(_overlap(claim, error.span) for claim in claims) for error in errors)
         and (errors or critique.factuality == 5)
+        and len(errors) < MOST_ERRORS
     )
     language = language_of(summary) or source.language
     findings = []
@@ -35,7 +36,7 @@ def place_errors(
         elif explained:
             judgement = Judgement(verdict="supported", reason="The Critic found no error here.")
         else:
-            doubt = "The Critic objected to the summary without saying where."
+            doubt = "The Critic objected to the summary, and did not say where all its errors are."
             judgement = Judgement(verdict="unverified", reason=doubt if critique else unchecked)
         judgement.passages = source.cover(claim.reading, 2)
         judgement = overrule(judgement, find_faults(source, claim.reading, language))

@@ -64,7 +64,7 @@ class OllamaBackend(Backend):
                 list(request.messages),
                 {"run_name": request.name},
                 options=options,
-                format=request.schema,
+                format=request.wire_schema,
             )
         if reply.response_metadata.get("done_reason") != "stop":
             reply.response_metadata["done"] = False

@@ -80,7 +80,7 @@ class OpenAIBackend(Backend):
         if self.small:  # any other may be a reasoning model, which rejects a temperature
             body["temperature"] = 0
         if request.schema:
-            schema = {"name": "reply", "strict": True, "schema": request.schema}
+            schema = {"name": "reply", "strict": True, "schema": request.wire_schema}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         return body
 

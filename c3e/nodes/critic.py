@@ -69,22 +69,26 @@ def _critic_cot(run: Run, summary: str) -> Critique:
     except ReplyError as error:
         unchecked = str(error)
     claims = place_errors(run.source, summary, reply, unchecked)
-    judged = isinstance(reply, paper.FullCritique) and reply
+    judged = reply if isinstance(reply, paper.FullCritique) else None
     checks = {check.instruction: check for check in judged.checks} if judged else {}
     controls = []
     for number, control in enumerate(run.controls, 1):
         check = checks.get(number)
         opinion = (check.met, check.reason) if check else (None, unchecked)
         controls.append(count(control, summary) or result_of(control, *opinion))
-    facts = [reply and reply.factuality, 4 if any(claim.rejected for claim in claims) else None]
-    follows = [judged and judged.adherence, adherence(controls)]
+    facts = factuality(claims)
+    if reply and reply.factuality < 5:
+        facts = reply.factuality
+    elif reply and facts:
+        facts = max(facts, 4)  # the model's 5 stands only if no claim was rejected
+    follows = [judged.adherence if judged else None, adherence(controls)]
     return Critique(
         summary=summary,
         claims=claims,
         controls=controls,
-        factuality=min(filter(None, facts), default=None),
+        factuality=facts,
         adherence=min(filter(None, follows), default=None),
-        feedback="\n".join(filter(None, [feedback(claims, controls), reply and reply.suggestions])),
+        feedback=f"{feedback(claims, controls)}\n{reply.suggestions if reply else ''}".strip(),
     )
 
 

@@ -121,7 +121,9 @@ def intake(settings: Settings, state: Reads) -> dict[str, Any]:
 def _job(settings: Settings, given: Input) -> Job:
     # As a subgraph we get the parent's context, which is none of our business.
     context = get_runtime().context
-    overrides = context.model_dump(exclude_unset=True) if isinstance(context, Context) else {}
+    overrides: dict[str, Any] = {}
+    if isinstance(context, Context):
+        overrides = context.model_dump(exclude_unset=True)
     model = overrides.pop("model", None)
     options = Options(**settings.model_dump(include=set(Options.model_fields)) | overrides)
     if options.check_only and not given.draft:

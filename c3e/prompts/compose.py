@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from c3e.models.request import Reply, Request
 from c3e.text.commentary import without_commentary
@@ -12,6 +12,8 @@ from c3e.text.commentary import without_commentary
 R = TypeVar("R", bound=Reply)
 # A reply's field that goes into the summary.
 Prose = Annotated[str, AfterValidator(without_commentary)]
+# One sentence of reasoning. The embedded engine holds its model to that, or it would ramble on.
+Thought = Annotated[str, Field(json_schema_extra={"pattern": r"^([^.]|\.[0-9a-z'])*\.?$"})]
 
 # One system message for every role, and the source first: servers then reuse the prompt's prefix.
 SYSTEM = (
@@ -38,9 +40,15 @@ def ask_for_json(
     name: str, template: str, reply: type[R], max_tokens: int, **fields: str
 ) -> Request[R]:
     """The template must describe the reply's fields: servers do not show the model its schema."""
-    schema = _bare(reply.model_json_schema())
     messages = _messages(template, [], fields)
-    return Request(name, messages, reply.model_validate_json, max_tokens, schema)
+    return Request(name, messages, reply.model_validate_json, max_tokens, reply.model_json_schema())
+
+
+def with_at_most(request: Request[R], field: str, items: int) -> Request[R]:
+    """Bound a list in the reply, which a small model would otherwise never close."""
+    assert request.schema
+    request.schema["properties"][field]["maxItems"] = items
+    return request
 
 
 def ask_for_text(
@@ -62,14 +70,3 @@ def _messages(
         messages += [("user", template.format(**example)), ("assistant", answer)]
     safe = {name: inert(text) for name, text in fields.items()}
     return (*messages, ("user", template.format(**safe)))
-
-
-def _bare(schema: Any) -> Any:
-    """Titles and docstrings only cost tokens on the wire."""
-    if not isinstance(schema, dict):
-        return schema
-    return {
-        key: _bare(value)
-        for key, value in schema.items()
-        if not (key in ("title", "description") and isinstance(value, str))
-    }

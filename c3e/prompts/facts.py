@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from c3e.models.request import Reply, Request
-from c3e.prompts.compose import ask_for_json, numbered
+from c3e.prompts.compose import Thought, ask_for_json, numbered, with_at_most
 from c3e.result import ErrorType
 
 JUDGE = """<source>
@@ -34,8 +36,8 @@ Reply in JSON: {{"case": two sentences at most, "acceptable": true or false}}"""
 
 class ClaimVerdict(Reply):
     claim: int
-    evidence: list[int]
-    reason: str
+    evidence: list[int] = Field(json_schema_extra={"maxItems": 8})
+    reason: Thought
     verdict: Literal["supported", "contradicted", "unsupported"]
     faulty_span: str | None
     error_type: ErrorType | None
@@ -55,7 +57,8 @@ TOKENS_PER_VERDICT = 130
 
 def judge(source: str, claims: list[str]) -> Request[Verdicts]:
     tokens = 40 + TOKENS_PER_VERDICT * len(claims)
-    return ask_for_json("judge", JUDGE, Verdicts, tokens, source=source, claims=numbered(claims))
+    request = ask_for_json("judge", JUDGE, Verdicts, tokens, source=source, claims=numbered(claims))
+    return with_at_most(request, "verdicts", len(claims))
 
 
 def second_opinion(source: str, claim: str) -> Request[SecondOpinion]:

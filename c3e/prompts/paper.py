@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from pydantic import Field
+
 from c3e.models.request import Reply, Request, estimate_tokens
 from c3e.prompts.calibration import EXAMPLES
-from c3e.prompts.compose import Prose, ask_for_json, numbered
+from c3e.prompts.compose import Prose, Thought, ask_for_json, numbered, with_at_most
 from c3e.result import ErrorType
 from c3e.settings import Calibration
 
+MOST_ERRORS = 3
 Score = Literal[1, 2, 3, 4, 5]
 
 SOURCE = """<source>
@@ -38,8 +41,8 @@ CRITIC_COT = """Check the summary against the source. Factuality runs from 1 (mo
 (every claim is supported). Scored examples:
 {examples}
 Reply in JSON, step by step:
-"trace_claims": what the source says about the summary's claims, in two sentences at most
-"errors": a list, empty if there are none, of {{"span": the summary's wrong words, "error_type": \
+"trace_claims": what the source says about the summary's claims, in one sentence
+"errors": the worst three at most, or none, each {{"span": the summary's wrong words, "error_type": \
 "predicate", "entity", "circumstance", "coreference", "link", "out_of_article" or "grammar", \
 "explanation": one sentence}}
 "factuality": 1 to 5
@@ -66,27 +69,27 @@ Reply in JSON, step by step:
 
 
 class Controlled(Reply):
-    analyse_instructions: str
-    plan_changes: str
+    analyse_instructions: Thought
+    plan_changes: Thought
     summary: Prose
 
 
 class FaultySpan(Reply):
     span: str
     error_type: ErrorType
-    explanation: str
+    explanation: Thought
 
 
 class FactCritique(Reply):
-    trace_claims: str
-    errors: list[FaultySpan]
+    trace_claims: Thought
+    errors: list[FaultySpan] = Field(json_schema_extra={"maxItems": MOST_ERRORS})
     factuality: Score
-    suggestions: str
+    suggestions: Thought
 
 
 class InstructionCheck(Reply):
     instruction: int
-    reason: str
+    reason: Thought
     met: bool
 
 
@@ -96,15 +99,15 @@ class FullCritique(FactCritique):
 
 
 class Edited(Reply):
-    locate_errors: str
-    choose_strategy: str
+    locate_errors: Thought
+    choose_strategy: Thought
     summary: Prose
 
 
 class Integrated(Reply):
-    locate_errors: str
-    choose_strategy: str
-    verify_instructions: str
+    locate_errors: Thought
+    choose_strategy: Thought
+    verify_instructions: Thought
     summary: Prose
 
 
@@ -125,11 +128,11 @@ def critic(
     source: str, summary: str, instructions: list[str], examples: Sequence[Calibration] | None
 ) -> Request[FactCritique]:
     task = INSTRUCTIONS + CRITIC_COT + CRITIC_COT_INSTRUCTIONS if instructions else CRITIC_COT
-    return ask_for_json(
+    request = ask_for_json(
         "CriticCoT",
         SOURCE + SUMMARY + task,
         FullCritique if instructions else FactCritique,
-        350 + 2 * estimate_tokens(summary) + 60 * len(instructions),
+        450 + 2 * estimate_tokens(summary) + 80 * len(instructions),
         source=source,
         summary=summary,
         instructions=numbered(instructions),
@@ -138,11 +141,12 @@ def critic(
             for e in (EXAMPLES if examples is None else examples)
         ),
     )
+    return with_at_most(request, "checks", len(instructions)) if instructions else request
 
 
 def editor(
     source: str, summary: str, findings: str, instructions: list[str]
-) -> Request[Edited] | Request[Integrated]:
+) -> Request[Edited | Integrated]:
     fields = {"source": source, "summary": summary, "findings": findings}
     start, tokens = SOURCE + SUMMARY + FINDINGS, 300 + 3 * estimate_tokens(summary)
     if not instructions:
