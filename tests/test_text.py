@@ -76,6 +76,7 @@ def test_figures(text, value):
             "Her win at the Open was marred by rain.",
         ),
         ("Five men were held in connection with a death.", "connection", "Five men were held."),
+        ("Ruiz has joined Premier League side Marlow.", "Premier", "Ruiz has joined Marlow."),
         ("The large new firm is based in Seoul.", "Seoul", None),
     ],
 )

@@ -47,6 +47,7 @@ _BEFORE_MODIFIER = re.compile(r"(?i)(?:\b(?:an?|the|former|its|their|his|her|new
 _VERB = re.compile(rf"\b(?:{_AUXILIARY}|[a-z]{{2,}}(?:ed|[^s\W]s)|said|won|took|made)\b")
 _TITLE = "Secretary|Minister|President|Governor|Senator|Mayor|Judge|Dr|Mrs?|Ms"
 _START_OF_NAME = re.compile(rf"(?:(?<![\w-])(?!(?:{_TITLE}|The|An|In|On|At|But) )[A-Z][a-z]+ )+$")
+_ROLE = re.compile(r"side|club|firm|giant|boss|coach|captain|star|\w+-back|\w{3,}(?<!aft)(?:er|or)")
 # These end a name, and are none on their own.
 _COMMON = re.compile(
     "County|City|Town|United|Cup|League|Games|Open|Park|Road|Street|Council|Party|Group|Bank|"
@@ -56,7 +57,7 @@ _COMMON = re.compile(
 
 def cuts(sentence: str, suspect: Edit) -> list[Edit]:
     """Optional phrases that hold the suspect span, shortest first."""
-    found = set(as_modifier(sentence, suspect))
+    found = {*as_modifier(sentence, suspect), *_with_whole_name(sentence, suspect)}
     for pattern in _OPTIONAL:
         for start in range(suspect.start + 1):
             phrase = pattern.match(sentence, start)
@@ -81,6 +82,18 @@ def as_modifier(sentence: str, suspect: Edit) -> Iterator[Edit]:
         maybe_a_verb = re.search(r"ed$|[^s]s$", following[1])
         if not maybe_a_verb or sentence[suspect.start] in "$£€¥":
             yield Edit(suspect.start, end)
+
+
+def _with_whole_name(sentence: str, suspect: Edit) -> Iterator[Edit]:
+    """The name that the suspect is part of, as in "the X Cup final" or "X United striker Ruiz"."""
+    for name in re.finditer(r"[A-Z]\w*(?:[ -][A-Z]\w*)*", sentence):
+        if name.start() <= suspect.start and suspect.end <= name.end():
+            role = re.compile(r" ([a-z-]+) (?=[A-Z])").match(sentence, name.end())
+            if role and _ROLE.fullmatch(role[1]):
+                article = re.search(r"\b(?:[Tt]he |[Ff]ormer )*$", sentence[: name.start()])
+                yield Edit(article.start() if article else name.start(), role.end())
+            else:
+                yield from as_modifier(sentence, Edit(*name.span()))
 
 
 def _can_go(sentence: str, start: int, end: int) -> bool:

@@ -72,13 +72,18 @@ def source_value(case: Case) -> Iterator[str]:
     """The source's own figure, date or name, and a name without the part that the source lacks."""
     if edits := _value_edits(case, case.faults):
         yield apply_all(case.sentence, edits)
+    if (sure := settled(case).sentence) != case.sentence:
+        yield sure
 
 
 def settled(case: Case) -> Case:
     """The case with the fixes that are right whatever else is wrong, for later remedies."""
     sure = [fault for fault in case.faults if fault.rule in ("swapped", "part_of_name")]
-    sentence = apply_all(case.sentence, _value_edits(case, sure))
-    return Case(case.run, case.claim, case.judgement, sentence)
+    edits = _value_edits(case, sure)
+    for fault in case.faults:  # a misquotation may be a fair paraphrase
+        if fault.rule == "quotation" and (place := locate(case.sentence, fault.span)):
+            edits.append(Edit(place.start - 1, place.end + 1, fault.span))
+    return Case(case.run, case.claim, case.judgement, apply_all(case.sentence, edits))
 
 
 def source_words(case: Case) -> Iterator[str]:

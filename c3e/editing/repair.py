@@ -21,7 +21,7 @@ def repair(run: Run, summary: str) -> str:
     mended = _mend(run, cases)
     for case in reversed(cases):  # from the end, so that the offsets of the rest hold
         sentence = mended.get(case.claim)
-        if sentence and not _repeats(sentence, summary):
+        if sentence and not _repeats(sentence, splice.remove(summary, case.claim)):
             summary = splice.replace(summary, case.claim, sentence)
         elif run.verifier.confirms(case.claim):
             summary = _last_resort(case, summary)

@@ -5,7 +5,6 @@ import re
 from c3e.editing.remedies import Case
 from c3e.facts.claims import find_claims, refers_back
 from c3e.facts.injection import addresses_summariser
-from c3e.facts.source import signature
 from c3e.prompts.repair import BLANK
 from c3e.text.words import one_line, terms
 
@@ -24,7 +23,7 @@ def objection(case: Case, text: str) -> str | None:
     original = one_line(case.claim.text)
     before, after = set(terms(original)), set(terms(text))
     small = case.run.chat("editor").small
-    if signature(text) == signature(original):
+    if text == original:
         return "nothing changed"
     if BLANK[:2] in text and BLANK[:2] not in original:
         return "a gap is left"

@@ -57,13 +57,13 @@ def find_faults(source: Source, claim: str, language: str = "English") -> list[F
     if language != source.language:
         return []  # a translation keeps neither wording nor the spelling of figures
     if language != "English":
-        return list(_quotations(source, claim))
+        return list(_quotations(source, claim, []))
     nearest = source.rank(terms(claim), 4)
     passages = [one_line(source.passages[number].text) for number in nearest]
     return [
         *_figures(source, claim, passages),
         *_dates(source, claim, passages),
-        *_quotations(source, claim),
+        *_quotations(source, claim, passages),
         *_qualifiers(claim, passages),
         *_names(source, claim, passages),
     ]
@@ -135,14 +135,20 @@ def _fit(claim: str, start: int, end: int, passage: str, there: int, past: int) 
     return sum(anchors) + _BOTH_SIDES * all(anchors)
 
 
-def _quotations(source: Source, claim: str) -> Iterator[Fault]:
+def _quotations(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
     for quotation in _QUOTATION.finditer(claim):
-        quoted = next(filter(None, quotation.groups()))
+        quoted = _quoted(quotation)
         for part in re.split(r"\.\.\.|…|\[[^]]*]", quoted):
             if (wording := " ".join(words(part))) and f" {wording} " not in source.wording:
                 reason = f"The quotation {quotation[0]} is not in the source word for word."
-                yield Fault("quotation", quoted, "out_of_article", reason)
+                real = (_quoted(q) for p in passages[:1] for q in _QUOTATION.finditer(p))
+                alike = (q.rstrip(",.") for q in real if len(q) <= 2 * len(quoted) + 5)
+                yield Fault("quotation", quoted, "out_of_article", reason, next(alike, None))
                 break
+
+
+def _quoted(quotation: re.Match[str]) -> str:
+    return next(filter(None, quotation.groups()))
 
 
 def _qualifiers(claim: str, passages: list[str]) -> Iterator[Fault]:

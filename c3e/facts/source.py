@@ -87,6 +87,13 @@ class Source:
     def has_numeric_dates(self) -> bool:
         return bool(re.search(r"\b\d{1,4}([/.-])\d{1,2}\1\d{1,4}\b", self.text))
 
+    def language_of(self, summary: str) -> str:
+        """A summary that is mostly the source's own words is in the source's language."""
+        found = terms(summary)
+        if 3 * sum(term in self for term in found) >= 2 * len(found):
+            return self.language
+        return language_of(summary) or self.language
+
     def evidence(self, number: int) -> Evidence:
         """In a paged document, a form feed ends each page."""
         text, start, end, *_ = self.passages[number]

@@ -6,7 +6,6 @@ from c3e.facts.rules import find_faults
 from c3e.facts.source import Source
 from c3e.facts.verifier import overrule, to_finding
 from c3e.prompts.paper import MOST_ERRORS, FactCritique
-from c3e.text.language import language_of
 from c3e.text.words import words
 
 
@@ -23,7 +22,7 @@ def place_errors(
         and (errors or critique.factuality == 5)
         and len(errors) < MOST_ERRORS
     )
-    language = language_of(summary) or source.language
+    language = source.language_of(summary)
     findings = []
     for claim in claims:
         if error := placed.get(claim):

@@ -8,7 +8,6 @@ from c3e.facts.claims import Statement, find_claims, refers_back
 from c3e.facts.finding import Checker, Finding, Judgement
 from c3e.facts.rules import Fault, find_faults
 from c3e.facts.source import Source, signature
-from c3e.text.language import language_of
 from c3e.text.sentences import speaker_of
 
 _COPIED = "Copied whole from the source."
@@ -70,7 +69,7 @@ class Verifier:
         return judgement.confirmed
 
     def _judge_new(self, claims: list[Statement]) -> list[Judgement]:
-        language = language_of(" ".join(claim.reading for claim in claims)) or self.source.language
+        language = self.source.language_of(" ".join(claim.reading for claim in claims))
         for needed in (self.source.language, language):
             if not self.checker.reads(needed):
                 reason = f"{self.checker.name} cannot read {needed}; use a checker that can."

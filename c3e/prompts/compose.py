@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, TypeVar
+from dataclasses import replace
+from functools import cache
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, Field
 
@@ -41,14 +43,15 @@ def ask_for_json(
 ) -> Request[R]:
     """The template must describe the reply's fields: servers do not show the model its schema."""
     messages = _messages(template, [], fields)
-    return Request(name, messages, reply.model_validate_json, max_tokens, reply.model_json_schema())
+    return Request(name, messages, reply.model_validate_json, max_tokens, _schema(reply))
 
 
 def with_at_most(request: Request[R], field: str, items: int) -> Request[R]:
     """Bound a list in the reply, which a small model would otherwise never close."""
     assert request.schema
-    request.schema["properties"][field]["maxItems"] = items
-    return request
+    fields = request.schema["properties"]
+    bounded = fields | {field: fields[field] | {"maxItems": items}}
+    return replace(request, schema=request.schema | {"properties": bounded})
 
 
 def ask_for_text(
@@ -60,6 +63,11 @@ def ask_for_text(
 ) -> Request[str]:
     """Plain text, which small models write better and faster than JSON."""
     return Request(name, _messages(template, examples, fields), str.strip, max_tokens)
+
+
+@cache
+def _schema(reply: type[Reply]) -> dict[str, Any]:
+    return reply.model_json_schema()
 
 
 def _messages(

@@ -1,6 +1,7 @@
 """Which language a text is in."""
 
 import re
+import threading
 from functools import cache
 from typing import Any
 
@@ -17,6 +18,7 @@ LANGUAGES = dict(
     vi:Vietnamese zh:Chinese""".split()
 )
 
+_loading = threading.Lock()
 _SAMPLE = 2000
 _SURE = 0.7
 _FEWEST_WORDS = 4
@@ -59,8 +61,13 @@ def _identify(text: str) -> str | None:
     return LANGUAGES[code] if confidence >= _SURE else None
 
 
-@cache
 def _identifier() -> Any:
+    with _loading:  # or each thread of a batch would load its own
+        return _load()
+
+
+@cache
+def _load() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
