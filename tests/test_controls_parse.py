@@ -19,6 +19,9 @@ def read(text):
         ("between 40 and 60 words", "words", 40, 60),
         ("no more than fifty words", "words", None, 50),
         ("3 bullet points", "bullets", 3, 3),
+        ("We have space for 90 characters", "characters", None, 90),
+        ("It must consist of 20 words, no more, no less", "words", 20, 20),
+        ("over 20 words but under 50", "words", 21, 49),
         ("Write a 50-word summary.", "words", 45, 55),
         ("Give me a one-sentence summary", "sentences", 1, 1),
         ("in a sentence", "sentences", 1, 1),
@@ -199,3 +202,17 @@ def test_an_unknown_word_is_never_dropped(before, after):
     except InputError:
         return
     assert any("zorblat" in control.instruction for control in controls)
+
+
+@pytest.mark.parametrize(
+    ("text", "include", "exclude"),
+    [
+        ('Weave in "tide" somewhere', ["tide"], []),
+        ('Don\'t forget the word "tide"', ["tide"], []),
+        ('Steer clear of the word "tide"', [], ["tide"]),
+        ('"tide" and "flood" must not appear in it', [], ["tide", "flood"]),
+    ],
+)
+def test_keyword_idioms(text, include, exclude):
+    [control] = read_instructions([text])
+    assert (control.include, control.exclude) == (include, exclude)

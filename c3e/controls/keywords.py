@@ -13,19 +13,25 @@ QUOTED = re.compile(
 NEGATION = r"(?:do not|don'?t|never|(?:must|should) not|(?:must|should)n't|not)"
 
 _VERB = r"(?:us(?:e|ing)|includ(?:e|ing)|contain(?:s|ing)?|mention(?:s|ing)?|say(?:ing)?|name)"
+_WHERE = (
+    r"(?: (?:(?:any|some)where|at all|at least once|verbatim|by name|explicitly"
+    r"|(?:in|from) (?:it|the summary)))*"
+)
 KEYWORDS = re.compile(
-    rf"(?:(?P<out>(?:{NEGATION}|avoid|without) (?:{_VERB}|refer(?:ring)? to)"
+    rf"(?:(?P<out>(?:{NEGATION}|avoid|without) (?:{_VERB}|writ(?:e|ing)|refer(?:ring)? to)"
     r"|(?:no|without(?: any)?|(?:avoid|remove|omit)(?: any| all)?) mentions? of"
-    r"|avoid(?:ing)?|exclud(?:e|ing)|omit(?:ting)?|leave out|remove|without)"
-    rf"|(?P<in>{_VERB}|with|add)|(?=(?:required )?key ?words?:))"
+    r"|avoid(?:ing)?|exclud(?:e|ing)|omit(?:ting)?|leave out|remove|drop|skip|ban"
+    r"|(?:(?:manage|do) )?without|(?:steer|stay|keep) (?:clear of|away from))"
+    rf"|(?P<in>{_VERB}|with|add|(?:work|weave|fit) in|feature|incorporate|retain"
+    rf"|{NEGATION} (?:leave out|omit|drop|skip|forget(?: to {_VERB})?))|(?=(?:required )?key ?words?:))"
     r":? ?(?P<label>(?:the |these |this |required )?(?:following |exact )?"
     r"(?:key ?word|word|term|phrase)s?\b:? ?)?(?P<items>.+?)"
-    r"(?: (?:anywhere|at all|at least once|verbatim|by name|explicitly|(?:in|from) the summary))*$",
+    rf"{_WHERE}$",
     re.IGNORECASE,
 )
 PASSIVE = re.compile(
     r"(?P<label>the (?:key ?word|word|term|phrase)s? )?(?P<items>.+?) (?:must|should)"
-    r"(?: (?P<out>not|never)|(?P<in>)) (?:appear|be (?:used|included|mentioned))$",
+    rf"(?: (?P<out>not|never)|(?P<in>)) (?:appear|occur|be (?:used|included|mentioned)){_WHERE}$",
     re.IGNORECASE,
 )
 

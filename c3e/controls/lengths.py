@@ -20,7 +20,7 @@ _UNITS = {"w": "words", "s": "sentences", "c": "characters", "b": "bullets", "p"
 _UNIT = r"(?:word|sentence|char(?:acter)?|bullet(?:[ -]?point)?|paragraph)s?\b"
 _NOT = r"(?:no|not|never|(?:do not|don't|(?:must|should) not)(?: (?:use|write|be|go))?)"
 _BOUNDS = {
-    "most": rf"at (?:the )?most|up to|within|{_NOT} (?:more than|longer than|over|above)"
+    "most": rf"(?:room|space) for|at (?:the )?most|up to|within|{_NOT} (?:more than|longer than|over|above)"
     rf"|(?:{_NOT}|without)(?: to)? exceed(?:ing)?|(?:an? )?(?:max(?:imum|\.)?|limit)"
     r"(?: length)?(?: of| is|:)?|<=|≤|(?:limit(?:ed)?|restrict|cap(?:ped)?|keep|shorten|cut|trim"
     r"|reduce|condense)(?: it| this| yourself| the (?:summary|length|draft))?(?: down)? (?:to|at)",
@@ -49,7 +49,9 @@ LENGTH = re.compile(
     rf"(?:(?:full|complete) |(?P<adjective>short|brief|concise|simple) )?(?P<unit>{_UNIT})"
     rf"(?:,? (?P<after>{_AFTERWORD})\b(?!:? (?:of )?{NUMBER}))?"
     rf"|(?P<named>{_UNIT}) (?:limit|cap)(?: of| is|:)? (?P<limit>{NUMBER}))"
-    rf"(?: long)?(?: (?:in |for )?(?P<each>{_EACH}|each))?",
+    r"(?: long)?(?P<exact>,? no (?:more|less|fewer),? (?:and )?nor? (?:more|less|fewer)\b)?"
+    rf"(?:,? (?:and|but) (?P<last_bound>{_BOUND}) (?P<last>{NUMBER})(?=$|[;!]|[,.](?!\d)))?"
+    rf"(?: (?:in |for )?(?P<each>{_EACH}|each))?",
     re.IGNORECASE,
 )
 
@@ -80,11 +82,14 @@ def read_length(match: re.Match[str], in_a_list: bool) -> dict[str, Any] | None:
         return fields | {"maximum": read_number(match["limit"])}
     number = read_number(match["first"])
     bound = _name(match["between"] or match["after"], _AFTERWORDS) or _name(match["bound"], _BOUNDS)
-    if not match["second"]:
-        return fields | _range(bound or ("most" if match["cap"] else ""), number, unit)
-    second = read_number(match["second"])
-    if match["second_bound"]:
-        ends = _range(bound, number, unit), _range(_name(match["second_bound"]), second, unit)
+    if not (match["second"] or match["last"]):
+        implied = "exactly" if match["exact"] else "most" if match["cap"] else ""
+        return fields | _range(bound or implied, number, unit)
+    if match["second"] and match["last"]:
+        return None
+    second = read_number(match["second"] or match["last"])
+    if other := match["second_bound"] or match["last_bound"]:
+        ends = _range(bound, number, unit), _range(_name(other), second, unit)
         return None if ends[0].keys() & ends[1].keys() else fields | ends[0] | ends[1]
     low, high = sorted((number, second))
     if bound in ("most", "under"):

@@ -21,7 +21,8 @@ _JOINT = re.compile(r"; ?(?:(?:and|but) )?|, (?:(?:and|but) )?| (?:and|but) ", r
 _VERB = re.compile(
     rf"(?:please |also )?(?:{NEGATION}|avoid|be|keep|make|write|use|focus(?:ing)?|concentrate"
     r"|emphasi[sz]e|highlight|mention|include|exclude|omit|leave out|name|list|limit|explain"
-    r"|describe|start|begin|end|add|give|put|say|tell|translate|ensure|remove|cite|quote)"
+    r"|describe|start|begin|end|add|give|put|say|tell|translate|ensure|remove|cite|quote"
+    r"|(?:work|weave) in|manage without|incorporate)"
     r" (?!of\b)",
     re.IGNORECASE,
 )
@@ -102,6 +103,8 @@ def _opens_clause(before: str, joint: str, after: str) -> bool:
     """Whether `after` is a new instruction, rather than the next item of a list."""
     if ";" in joint or _VERB.match(after):
         return True
+    if QUOTED.match(after) and "," not in joint and before[-1] in "\"'\u201d":
+        return False
     found = read_clause(after, in_a_list=True)
     if not found:
         return bool(re.match(r"(?i)(?:no|each|every) ", after)) and not _NEGATIVE.search(before)

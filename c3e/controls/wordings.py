@@ -24,6 +24,7 @@ _FILLER = re.compile(
     r"|create|make|keep|stay|put|present|answer|respond|output|format(?:ted)?|summari[sz]e|summary"
     rf"|(?:the|this) (?:{_TEXT}|(?:key|main) (?:points|ideas|findings|facts))|length|total|always"
     r"|also|only|just|should|must|has|have|use|using|be|is|it|this|that|the|an?|in|into|as|to|of"
+    r"|consists? of|comprise|contain|run to|come to|(?:i|we)(?:'d like|'ve got)?|there is|tell"
     r"|with|and|you|your)(?![\w'-])",
     re.IGNORECASE,
 )
@@ -31,7 +32,7 @@ _WORDS = r"(?!(?:the|an?|same|no|not|never|don't|do|avoid|without|in|with|use|ke
 # A negation reaches over a list, so what follows it must not be read as a request.
 _LAST = r"(?!,| and )"
 _LANGUAGE = "|".join(LANGUAGES.values())
-_VIEW = r"(?:perspective|point of view|viewpoint)"
+_VIEW = r"(?:perspective|point of view|viewpoint|standpoint)"
 _NO = rf"(?:no|without|avoid|{NEGATION}(?: use)?)(?: any)?"
 _READERS = r"audience|readers?|child(?:ren)?|kids|executives?|beginners?|experts?|\w+-year-olds?"
 # A kind, its value (or else the pattern's group), and a wording. The first to match wins.
@@ -46,11 +47,14 @@ _WORDINGS = [
     ("language", "", rf"(?:(?<=\bin )|language: )({_LANGUAGE})"),
     ("language", "", rf"translate (?:it |this |the summary )?(?:in)?to ({_LANGUAGE})"),
     ("perspective", "", rf"((?:first|second|third)[ -]person)(?: {_VIEW})?"),
-    ("perspective", "", rf"from (?:the )?{_VIEW} of (.+)|{_VIEW}: (.+)"),
+    ("perspective", "", rf"(?:from|take|adopt) (?:the )?{_VIEW} of (.+)|{_VIEW}: (.+)"),
+    ("perspective", "", r"(?:as seen by|through the eyes of) (.+)"),
     ("perspective", "", rf"from (.+?)(?:'s?)? {_VIEW}"),
     ("tone", "", rf"(?:(?:adopt|maintain) an? )?({_WORDS}(?:(?:,| and)? {_WORDS})?) tone"),
     ("tone", "", r"tone(?::| should be| must be| is)? (.+)"),
     ("tone", "", rf"(?:sound )?((?:more |very )?(?:{_TONE}))(?:ly)?(?: language| style)?"),
+    ("tone", "", rf"(?:sound|come across as) ({_WORDS})$"),
+    ("style", "", r"(like an? .+)"),
     ("style", "", rf"style(?: of|:) (.+)|({_WORDS})[ -]style"),
     ("style", "", r"((?:active|passive) voice|(?:past|present) tense)"),
     ("style", "", rf"((?:more |very )?(?:{_STYLE}))(?:ly)?(?: language)?"),
@@ -63,6 +67,7 @@ _PHRASES = [
 ]
 _FOCUS = re.compile(
     r"(?:(?:focus(?:s?es|s?ing|s?ed)?|concentrat(?:e|ing)|cent(?:er|re))(?: \w+ly| only)? on|focus:"
+    r"|(?:the )?emphasis on|(?:mostly|mainly|chiefly) (?:care )?about"
     r"|emphasi[sz](?:e|es|ing)|highlight(?:s|ing)?|(?<=summary )about) (.+)",
     re.IGNORECASE,
 )

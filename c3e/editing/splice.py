@@ -14,7 +14,7 @@ def quote(source: Source, number: int) -> str:
         text = text[marker.end() :]
     if source.passages[number].quoted and text[0] not in '"\u201c':
         text = ("\u201c" if "\u201d" in text else '"') + text
-    if text.endswith('."') and text.count('"') == 1:
+    if text.endswith('."') and text.count('"') % 2:
         return text[:-1]  # where sentences run together, this mark opens the next
     if sum(map(text.count, '"\u201c\u201d')) % 2:
         text += "\u201d" if "\u201c" in text else '"'

@@ -13,7 +13,7 @@ _STOP = re.compile(
     rf"(?<![.!?…])[.!?…।؟]+(?:[{_CLOSERS}]|\s»| ''(?=\s|$))*+(?=\s)"
     rf"|[。\uff01\uff1f]+[{_CLOSERS}]*"
     # Scraped pages run sentences together: "at the end.Next week".
-    r"|(?<=[a-z0-9%)]{2})[.!?]\"?(?=\"?(?:[A-Z][a-z]+|A|I|[A-Z]{2,3})[ ,'])"
+    r"|(?<=[a-z0-9%)][a-z0-9%)\"])[.!?]\"?(?=\"?(?:[A-Z][a-z]+|A|I|[A-Z]{2,3})[ ,'])"
 )
 _WORD_BEFORE = re.compile(r"[\w.]+$")
 _WORD_AFTER = re.compile(r"\s*[\"'\u201c\u2018(]*(\w+)")
