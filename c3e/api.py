@@ -71,6 +71,8 @@ def run_graph(
     graph: Graph, request: dict[str, Any], on_progress: OnProgress | None = None
 ) -> Result:
     """Run a built graph once. Many runs can share one graph, from any thread."""
+    if on_progress is None:  # streaming costs a thread for each node
+        return to_result(graph.invoke(request))
     listener = _Listener(on_progress)
     for part in graph.stream(request, stream_mode=["custom", "values"]):
         listener.hear(part)

@@ -23,7 +23,8 @@ KEYWORDS = re.compile(
     r"|avoid(?:ing)?|exclud(?:e|ing)|omit(?:ting)?|leave out|remove|drop|skip|ban"
     r"|(?:(?:manage|do) )?without|(?:steer|stay|keep) (?:clear of|away from))"
     rf"|(?P<in>{_VERB}|with|add|(?:work|weave|fit) in|feature|incorporate|retain"
-    rf"|{NEGATION} (?:leave out|omit|drop|skip|forget(?: to {_VERB})?))|(?=(?:required )?key ?words?:))"
+    rf"|{NEGATION} (?:leave out|omit|drop|skip|forget(?: to {_VERB})?))"
+    r"|(?=(?:required )?key ?words?:))"
     r":? ?(?P<label>(?:the |these |this |required )?(?:following |exact )?"
     r"(?:key ?word|word|term|phrase)s?\b:? ?)?(?P<items>.+?)"
     rf"{_WHERE}$",

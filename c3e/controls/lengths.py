@@ -20,7 +20,8 @@ _UNITS = {"w": "words", "s": "sentences", "c": "characters", "b": "bullets", "p"
 _UNIT = r"(?:word|sentence|char(?:acter)?|bullet(?:[ -]?point)?|paragraph)s?\b"
 _NOT = r"(?:no|not|never|(?:do not|don't|(?:must|should) not)(?: (?:use|write|be|go))?)"
 _BOUNDS = {
-    "most": rf"(?:room|space) for|at (?:the )?most|up to|within|{_NOT} (?:more than|longer than|over|above)"
+    "most": rf"(?:room|space) for|at (?:the )?most|up to|within"
+    rf"|{_NOT} (?:more than|longer than|over|above)"
     rf"|(?:{_NOT}|without)(?: to)? exceed(?:ing)?|(?:an? )?(?:max(?:imum|\.)?|limit)"
     r"(?: length)?(?: of| is|:)?|<=|≤|(?:limit(?:ed)?|restrict|cap(?:ped)?|keep|shorten|cut|trim"
     r"|reduce|condense)(?: it| this| yourself| the (?:summary|length|draft))?(?: down)? (?:to|at)",

@@ -42,9 +42,9 @@ CRITIC_COT = """Check the summary against the source. Factuality runs from 1 (mo
 {examples}
 Reply in JSON, step by step:
 "trace_claims": what the source says about the summary's claims, in one sentence
-"errors": the worst three at most, or none, each {{"span": the summary's wrong words, "error_type": \
-"predicate", "entity", "circumstance", "coreference", "link", "out_of_article" or "grammar", \
-"explanation": one sentence}}
+"errors": the worst three at most, or none, each {{"span": the summary's wrong words, \
+"error_type": "predicate", "entity", "circumstance", "coreference", "link", "out_of_article" or \
+"grammar", "explanation": one sentence}}
 "factuality": 1 to 5
 "suggestions": how to mend the summary, in one sentence"""
 

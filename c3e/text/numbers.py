@@ -26,7 +26,8 @@ _UNITS = "|".join(_SMALL[1:10] + _ORDINALS[:9])
 _BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})[- ](?:{_UNITS})|{'|'.join(_VALUES)})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _FIGURE = re.compile(
-    rf"""(?P<currency>[$£€¥]\ ?)?
+    rf"""(?=[$£€¥\d]|\b[adefnostz])  # fail early wherever no figure can start
+    (?P<currency>[$£€¥]\ ?)?
     (?: (?<!\d)(?P<digits>\d{{1,3}}(?:[,\u00a0\u202f]\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)
         (?:(?:st|nd|rd|th)\b|[\s-]?(?P<scale>{_SCALE}|(?:{"|".join(_SUFFIXES)})\b))?
       | \b(?P<words>(?:{_BELOW_100}|a(?=\s+{_SCALE}))
