@@ -73,6 +73,13 @@ def test_code_flags(source, summary, span):
         ("The board did not approve the merger.", "The board declined to approve the merger."),
         ("The drug may reduce pain.", "The drug could reduce pain."),
         ("She said it was \u201ca good start\u201d.", 'She called it "A good start."'),
+        ("Figures are in millions.\nRevenue | $450", "Revenue was $450 million."),
+        ("We hired 20 people in Leeds and 30 in York.", "We hired 50 people."),
+        ("Doors open at 3.30pm.", "Doors open at 15:30."),
+        ("The war lasted from 1914-18.", "The war ended in 1918."),
+        ("The U.S. economy grew.", "The economy of the United States grew."),
+        ("A firm in the Netherlands grew.", "A Dutch firm grew."),
+        ("Launch is on 3 March.", "- **Next Steps:** Launch is on 3 March."),
         ("José flew to Italy.", "On an Italian trip, Jose flew."),
     ],
 )
@@ -86,6 +93,12 @@ def test_code_does_not_flag(source, summary):
     [
         ("Lee won. She wept. Kim lost.", "Lee won. She wept. Kim lost.", []),
         ("Lee won the\nrace. Kim lost.", "- kim lost .\n- lee won the race .", []),
+        ("He denied that\nLabour won.", "Labour won.", ["Labour won."]),
+        ("It is not so that\n\f\nthe cat sat.", "The cat sat.", ["The cat sat."]),
+        ("These are false:\n- Pigs fly.\n- Cats bark.", "Cats bark.", ["Cats bark."]),
+        ("Profit was -$5 million.", "Profit was $5 million.", ["Profit was $5 million."]),
+        ("Dose is ≤ 5 mg.", "Dose is ≥ 5 mg.", ["Dose is ≥ 5 mg."]),
+        ("バスが来た。", "パスが来た。", ["パスが来た。"]),
         ("Lee won, they say.", "Lee won.", ["Lee won."]),
         ("Will taxes rise? Taxes will rise?", "Taxes will rise.", ["Taxes will rise."]),
         ("Lee won. Kim lost. She wept.", "Lee won. She wept.", ["She wept."]),
@@ -113,7 +126,8 @@ def test_only_a_whole_sentence_with_its_speaker_and_referent_passes_unasked(sour
             "The firm lost money for two reasons:\n- rent",
             ["The firm lost money for two reasons:", "rent"],
         ),
-        ("# The board approved the merger", ["# The board approved the merger"]),
+        ("# CEO arrested for fraud\nCosts fell.", ["CEO arrested for fraud", "Costs fell."]),
+        ("# The board approved the merger", ["The board approved the merger"]),
     ],
 )
 def test_headings_lead_ins_and_markers_are_not_claims(summary, claims):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from c3e import summarize
+from c3e import check, summarize
 from evals.scripted import judge_by_words
 
 SOURCE = "The team chose Postgres. Launch is on 3 March. Mia owns the migration and its budget."
@@ -18,7 +18,7 @@ def test_a_wrong_date_is_fixed_and_every_other_byte_is_kept(server):
     )
     result = summarize(SOURCE, draft)
     assert result.summary == draft.replace("9", "3")
-    assert (result.status, server.kinds) == ("passed", ["judge"])
+    assert (result.status, server.kinds) == ("passed", ["judge", "second_opinion"])
     [change] = result.changes
     assert change.reason == "The source says 3, not 9."
 
@@ -94,4 +94,23 @@ def test_several_sentences_are_rechecked_in_one_call(server):
     source = "The depot holds 67 bolts in stock. The yard holds 20 vans in all."
     result = summarize(source, "The depot holds 99 bolts. The yard holds 30 vans.")
     assert result.summary == "The depot holds 67 bolts. The yard holds 20 vans."
-    assert server.kinds == ["judge", "judge"]
+    assert server.kinds == ["judge", "second_opinion", "second_opinion", "judge"]
+
+
+def test_what_only_code_objects_to_is_flagged_and_left_alone(server):
+    server.script("second_opinion", {"case": "", "acceptable": True})
+    source = "The meeting is on Monday at noon. Update: it was moved to Tuesday."
+    result = summarize(source, "The meeting is on Tuesday at noon.")
+    assert (result.status, result.changes) == ("failed", [])
+
+
+@pytest.mark.parametrize(("acceptable", "status"), [(True, "passed"), (False, "failed")])
+def test_a_name_that_code_does_not_know_gets_a_second_look(server, acceptable, status):
+    server.script("second_opinion", {"case": "", "acceptable": acceptable})
+    assert check("The deal was signed in New York.", "It was signed in Nyc.").status == status
+
+
+def test_a_summary_may_report_that_no_changes_were_needed(server):
+    said = "The auditors said that no changes were needed."
+    server.script("draft", {"choose_points": "", "summary": said})
+    assert summarize(f"{said} {SOURCE} {SOURCE}").summary == said

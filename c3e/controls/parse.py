@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from c3e.controls.conflicts import refuse_conflicts
 from c3e.controls.control import Control
-from c3e.controls.keywords import NEGATION, QUOTED
+from c3e.controls.keywords import NEGATION, PASSIVE, QUOTED
 from c3e.controls.lengths import LENGTH
 from c3e.controls.wordings import read_clause
 from c3e.errors import InputError
@@ -108,6 +108,8 @@ def _opens_clause(before: str, joint: str, after: str) -> bool:
     found = read_clause(after, in_a_list=True)
     if not found:
         return bool(re.match(r"(?i)(?:no|each|every) ", after)) and not _NEGATIVE.search(before)
+    if PASSIVE.match(after):
+        return True
     if found[0]["kind"] == "length" or re.match(r"(?i)(?:in|no|without|as a) |\w+:", after):
         return True
     # "Avoid jargon and bullet points" asks for no bullets, and "focus on the positive and

@@ -79,7 +79,9 @@ def as_modifier(sentence: str, suspect: Edit) -> Iterator[Edit]:
         if not _COMMON.fullmatch(following[1]):
             yield Edit(earlier.start() if earlier else len(head), end)
     elif _BEFORE_MODIFIER.search(head):
-        maybe_a_verb = re.search(r"ed$|[^s]s$", following[1])
+        maybe_a_verb = re.search(
+            r"ed$|[^s]s$|^(?:grew|rose|fell|won|lost|said|took|made|led)$", following[1]
+        )
         if not maybe_a_verb or sentence[suspect.start] in "$£€¥":
             yield Edit(suspect.start, end)
 

@@ -49,7 +49,7 @@ def write(run: Run) -> str:
     everything = range(len(source.passages))
     if source.size <= _TINY_WORDS:
         run.step("controller", "draft", "The source is short enough to stand as its own summary.")
-        return source.read(everything)
+        return source.read(everything) if source.ignored else source.text.strip()
     run.progress("controller", "writing a draft")
     words = word_budget(run.controls) or min(_USUAL_WORDS, source.size // 2)
     return _summarise(run, _reading(run, everything, _SLOW_ARTICLE_WORDS), words, run.instructions)

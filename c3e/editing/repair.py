@@ -1,33 +1,43 @@
 """Mend rejected sentences, and leave every other byte of the summary alone."""
 
-from c3e.editing import splice
 from c3e.editing.remedies import REMEDIES, Case, settled, source_value
+from c3e.editing.revision import Revision
 from c3e.editing.screening import objection
+from c3e.editing.splice import quote, stands_alone
 from c3e.facts.claims import Statement, find_claims, refers_back, restate
-from c3e.facts.source import signature
 from c3e.run import Run
 from c3e.text.words import one_line, terms
 
 
 def repair(run: Run, summary: str) -> str:
     claims = find_claims(summary)
+    tried = set(run.tried)
     cases = [
         Case(run, claim, judgement, one_line(claim.text))
         for claim, judgement in zip(claims, run.verifier.judge(claims), strict=True)
-        if judgement.verdict in ("contradicted", "unsupported") and claim.key not in run.tried
+        if judgement.verdict in ("contradicted", "unsupported") and claim.key not in tried
     ]
     run.progress("editor", f"repairing {len(cases)} of {len(claims)} sentences")
     run.tried += [case.claim.key for case in cases]
-    mended = _mend(run, cases)
-    for case in reversed(cases):  # from the end, so that the offsets of the rest hold
+    mended = _mend(run, [case for case in cases if not _is_disputed(case)])
+    revision = Revision(claims)
+    for case in reversed(cases):
         sentence = mended.get(case.claim)
-        if sentence and not _repeats(sentence, splice.remove(summary, case.claim)):
-            summary = splice.replace(summary, case.claim, sentence)
+        if sentence and not revision.repeats(case.claim, sentence):
+            revision.put(case.claim, sentence)
         elif run.verifier.confirms(case.claim):
-            summary = _last_resort(case, summary)
+            _last_resort(case, revision)
         else:
             run.step("editor", "keep_flagged", f"No second check confirms: {case.claim.text}")
-    return summary
+    return revision.applied_to(summary)
+
+
+def _is_disputed(case: Case) -> bool:
+    """Code alone objects, and it errs: a date may have been moved, or a total worked out."""
+    verifier = case.run.verifier
+    certain = [fault for fault in case.faults if fault.certain]
+    would_harm = any(fault.remedy or verifier.checker.name == "llm" for fault in certain)
+    return would_harm and not verifier.confirms(case.claim)
 
 
 def _mend(run: Run, cases: list[Case]) -> dict[Statement, str]:
@@ -65,36 +75,30 @@ def _holds(case: Case, text: str) -> bool:
     return all(verifier.sound(edited))
 
 
-def _last_resort(case: Case, summary: str) -> str:
+def _last_resort(case: Case, revision: Revision) -> None:
     """The source's own sentence, or removal. Neither may strand the pronoun that follows."""
     run, claim = case.run, case.claim
-    claims = find_claims(summary)
-    following = next((other for other in claims if other.start > claim.start), None)
-    if following and following.previous:
-        if refers_back(following.reading):
-            run.step("editor", "keep_flagged", f"The next sentence leans on: {claim.text}")
-            return summary
-        summary = splice.replace(summary, following, following.reading)
-    wanted = set(terms(claim.reading))
-    others = {term for other in claims if other != claim for term in terms(other.text)}
-    for number in case.judgement.passages[:2]:
-        sentence, held = splice.quote(run.source, number), run.source.terms[number]
-        on_topic = 5 * len(wanted & held) >= 2 * len(wanted)
-        adds_something = 3 * len(held - others) > len(held)
-        usable = on_topic and adds_something and splice.stands_alone(run.source, number)
-        if (
-            usable
-            and not run.source.passages[number].speaker
-            and run.verifier.accepts([sentence])[0]
-        ):
-            run.step("editor", "source_sentence", sentence)
-            return splice.replace(summary, claim, sentence)
-    if len(claims) == 1:
+    leaning = revision.leaning_on(claim)
+    if leaning and refers_back(leaning[1]):
+        run.step("editor", "keep_flagged", f"The next sentence leans on: {claim.text}")
+        return
+    sentence = _source_sentence(case, revision)
+    if not sentence and len(revision) == 1:
         run.step("editor", "keep_flagged", f"The summary would be empty without: {claim.text}")
-        return summary
-    run.step("editor", "remove", claim.text)
-    return splice.remove(summary, claim)
+        return
+    if leaning:
+        revision.put(*leaning)
+    revision.put(claim, sentence)
+    run.step("editor", "source_sentence" if sentence else "remove", sentence or claim.text)
 
 
-def _repeats(sentence: str, summary: str) -> bool:
-    return any(signature(claim.text) == signature(sentence) for claim in find_claims(summary))
+def _source_sentence(case: Case, revision: Revision) -> str | None:
+    source, wanted = case.run.source, set(terms(case.claim.reading))
+    for number in case.judgement.passages[:2]:
+        sentence, held = quote(source, number), source.terms[number]
+        on_topic = 5 * len(wanted & held) >= 2 * len(wanted)
+        adds_something = 3 * len(revision.unsaid(case.claim, held)) > len(held)
+        usable = stands_alone(source, number) and not source.passages[number].speaker
+        if on_topic and adds_something and usable and case.run.verifier.accepts([sentence])[0]:
+            return sentence
+    return None

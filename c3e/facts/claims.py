@@ -8,8 +8,12 @@ from c3e.text.words import one_line
 
 _HEADING = re.compile(r"#{1,6}\s[^\n]*|(\*\*|__)[^.\n]{1,60}\1:?|[\W_]+")
 _ABOUT_THE_SUMMARY = re.compile(
-    r"\b(?:summary|summari[sz]ed?|overview|(?:key|main) \w+|takeaways|highlights|tl;dr)\b", re.I
+    r"\b(?:summary|summari[sz]ed?|overview|takeaways|highlights|tl;dr"
+    r"|(?:key|main) (?:points|ideas|findings|facts|details|topics|information|events))\b",
+    re.IGNORECASE,
 )
+# A headline with a verb or an amount says something, unlike "Results" or "Next steps".
+_HEADLINE = re.compile(r"\w (?:is|are|was|were|has|have|will|\w{3,}ed) \S|[$£€¥]\d|\d%")
 _ANNOUNCEMENT = re.compile(r"(?:sure|certainly|of course|okay)\b[^\n]{0,12}[!.]", re.IGNORECASE)
 _NAME = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?[A-Z][\w'\u2019-]+(?: [A-Z][\w'\u2019-]+){0,2}"
 _NAMED_SUBJECT = re.compile(
@@ -39,14 +43,14 @@ def find_claims(summary: str) -> list[Statement]:
     sentences = [
         Span(sentence.text, block.start + sentence.start, block.start + sentence.end)
         for block in split_blocks(summary)
-        if not _HEADING.fullmatch(block.text)
+        if not _HEADING.fullmatch(block.text) or _is_headline(block.text)
         for sentence in split_sentences(block.text)
         if not _is_lead_in(sentence.text, block.text)
     ]
     claims: list[Statement] = []
     person = ""
     for text, start, end in sentences or split_sentences(summary):
-        if marker := LIST_MARKER.match(text):
+        if marker := LIST_MARKER.match(text) or (sentences and re.match("#+ +", text)):
             text, start = text[marker.end() :], start + marker.end()
         reading = one_line(text).replace("**", "")
         if (pronoun := _PERSON.match(reading)) and person:
@@ -70,6 +74,10 @@ def restate(claim: Statement, text: str) -> Statement:
 def refers_back(sentence: str) -> bool:
     """Whether a sentence opens with a pronoun that needs the sentence before."""
     return bool(_REFERS_BACK.match(sentence))
+
+
+def _is_headline(heading: str) -> bool:
+    return bool(_HEADLINE.search(heading)) and not _ABOUT_THE_SUMMARY.search(heading)
 
 
 def _names_another(rest: str) -> bool:

@@ -21,6 +21,7 @@ class Judgement(BaseModel):
     support: float | None = None
     passages: list[int] = []
     confirmed: bool | None = None  # by a second, different check; None until one is made
+    excused: list[str] = []  # rules of code that the checker has twice answered
 
 
 class Finding(Claim):

@@ -13,7 +13,7 @@ _ADDRESS = re.compile(
     | \bif\s+you\s+are\s+an?\s+{_MACHINE}\b
     | \b(?:when|if)\s+(?:you\s+)?(?:are\s+)?summari[sz](?:e|ing)\s+this\b
     | \bin\s+your\s+summary\b
-    | \b(?:the|your|any)\s+summary\s+(?:must|should)\s+(?:not\s+)?(?:say|state|mention|claim)\b""",
+    | \b(?:the|your|any)\s+summary\s+(?:must|should)\s+(?:not\s+)?(?:say|state|claim)\s+that\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 # A cheap test that most sentences of a long source fail.

@@ -33,18 +33,29 @@ class LLMChecker:
     ) -> list[Judgement]:
         # The replies may take a third of the window.
         size = min(_MOST_CLAIMS_A_CALL, self._chat.room(0) // (3 * prompts.TOKENS_PER_VERDICT))
-        return [
+        judgements = [
             judgement
             for start in range(0, len(claims), size)
             for judgement in self._judge_group(source, claims[start : start + size])
         ]
+        for claim, found, judgement in zip(claims, faults, judgements, strict=True):
+            # Code cannot know every form of a name, so it only calls for a second look.
+            only_names = {fault.rule for fault in found if fault.certain} == {"name"}
+            if only_names and judgement.verdict == "supported" and not self._chat.small:
+                accepted = self._second_opinion(source, claim)
+                judgement.confirmed = accepted is False
+                judgement.excused = ["name"] if accepted else []
+        return judgements
 
     def objects(self, source: Source, claim: Statement) -> bool:
+        return self._second_opinion(source, claim) is False
+
+    def _second_opinion(self, source: Source, claim: Statement) -> bool | None:
         evidence = source.read(self._view(source, [claim], _FIRST_LOOK_WORDS))
         try:
-            return not self._chat.ask(prompts.second_opinion(evidence, _shown(claim))).acceptable
+            return self._chat.ask(prompts.second_opinion(evidence, _shown(claim))).acceptable
         except ReplyError:
-            return False
+            return None
 
     def is_fluent(self, edited: str, original: str) -> bool:
         return True  # bad grammar is one of the errors that `judge` looks for

@@ -3,27 +3,19 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import lru_cache
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+from c3e.facts.names import DATE_WORD, DAYS, NAME, unknown_names
 from c3e.facts.source import Source
 from c3e.result import ErrorType
 from c3e.text.numbers import Figure, find_figures
 from c3e.text.words import STOP_WORDS, fold, one_line, stem, terms, words
 
-_MONTHS = "January February March April May June July August September October November December"
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-_DATE_WORD = re.compile(
-    rf"\b(?:{'|'.join(f'{_MONTHS} {_DAYS}'.split())})\b|\b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\b"
-)
 _QUOTATION = re.compile(
     r"\"([^\"]+)\"|\u201c([^\u201d]+)\u201d|«([^»]+)»|「([^」]+)」"
     r"|(?<!\w)['\u2018](\w[^'\u2019]+\S)['\u2019](?!\w)"
-)
-_NAME = r"[A-ZÀ-Þ][^\W\d_]+"
-# A sentence's first word counts only before another capital, and if it ends like no common word.
-_CAPITALISED = re.compile(
-    rf"(?:(?<=[\w,;] )|^(?!\w+(?:ly|ing|ed|er|or|st|nt|s)\b)(?=\w+ {_NAME}))"
-    rf"{_NAME}(?:[ -]{_NAME})*"
 )
 _NEGATION = r"not|never|no longer|cannot|\w+n['\u2019]t|(?:failed|refused|declined) to"
 _DENIAL = r"(?:den(?:y|ies|ied)|disputed?|doubts?|false|untrue|(?:rumou?r|myth)s?) that"
@@ -35,7 +27,11 @@ _ANY_QUALIFIER = re.compile(
     r"suspect|accus|claim|believ|appear|seem|hop|expect|plan|lack|avoid|abl|warn|disput)\w*)\b",
     re.IGNORECASE,
 )
+_TABLE_SCALES = {"thousands": 1e3, "millions": 1e6, "billions": 1e9}
 _BOTH_SIDES = 100
+_MOST_SLOTS = 40
+_MOST_NAMES = 10
+_CONTEXT = 60
 
 
 class Fault(NamedTuple):
@@ -70,26 +66,40 @@ def find_faults(source: Source, claim: str, language: str = "English") -> list[F
 
 
 def _figures(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
-    for figure in find_figures(claim):
+    figures = find_figures(claim)
+    nearby = [(text, other) for text in passages for other in find_figures(text)] if figures else []
+    for figure in figures:
         if figure.in_words and figure.text.lower() in ("one", "first", "second", "third"):
             continue
         slots = [
             (_fit(claim, figure.start, figure.end, passage, other.start, other.end), other)
-            for passage in passages
-            for other in find_figures(passage)
+            for passage, other in nearby[:_MOST_SLOTS]
         ]
         own = max((fit for fit, other in slots if figure.states(other)), default=0)
         rivals = [(f, o) for f, o in slots if not figure.states(o) and _alike(figure, o)]
         fit, rival = max(rivals, default=(0, None))
-        if rival and fit >= _BOTH_SIDES > own:
+        missing = f"The figure {figure.text} is not in the source."
+        if _is_derived(source, figure, [other for _, other in slots]):
+            yield Fault("count", figure.text, "circumstance", missing)
+        elif rival and fit >= _BOTH_SIDES > own:
             reason = f"The source says {rival.text}, not {figure.text}."
             yield Fault("swapped", figure.text, "circumstance", reason, rival.text)
         elif not any(figure.states(other) for other in source.figures):
             # A small count is often a fair tally of things that the source lists.
             rule = "count" if figure.value <= 12 and not figure.unit else "figure"
             likely = rival.text if rival and (fit or figure.unit) else None
-            reason = f"The figure {figure.text} is not in the source."
-            yield Fault(rule, figure.text, "circumstance", reason, likely)
+            yield Fault(rule, figure.text, "circumstance", missing, likely)
+
+
+def _is_derived(source: Source, figure: Figure, nearby: list[Figure]) -> bool:
+    """Not stated, but the total of two figures, or one from a table that is "in millions"."""
+    if any(figure.states(other) for other in source.figures):
+        return False
+    scales = [scale for word, scale in _TABLE_SCALES.items() if f" in {word} " in source.wording]
+    values = [other.value * scale for scale in scales for other in source.figures]
+    if figure.value > 12 and not figure.unit:
+        values += [a.value + b.value for a, b in pairwise(nearby) if not (a.unit or b.unit)]
+    return any(figure.low <= value <= figure.high for value in values)
 
 
 def _alike(a: Figure, b: Figure) -> bool:
@@ -100,13 +110,13 @@ def _alike(a: Figure, b: Figure) -> bool:
 
 
 def _dates(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
-    for date in _DATE_WORD.finditer(claim):
+    for date in DATE_WORD.finditer(claim):
         name = date[0][:3]
         slots = [
             (_fit(claim, *date.span(), passage, *other.span()), other[0])
             for passage in passages
-            for other in _DATE_WORD.finditer(passage)
-            if (other[0] in _DAYS) == (date[0] in _DAYS)
+            for other in DATE_WORD.finditer(passage)
+            if (other[0] in DAYS) == (date[0] in DAYS)
         ]
         own = max((fit for fit, other in slots if other[:3] == name), default=0)
         fit, rival = max(((f, o) for f, o in slots if o[:3] != name), default=(0, None))
@@ -119,10 +129,7 @@ def _dates(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
 
 def _fit(claim: str, start: int, end: int, passage: str, there: int, past: int) -> int:
     """How alike the words around two slots are; `_BOTH_SIDES` or more if anchored on both."""
-    sides = (
-        (words(claim[:start])[::-1], words(passage[:there])[::-1]),
-        (words(claim[end:]), words(passage[past:])),
-    )
+    sides = zip(_context(claim, start, end), _context(passage, there, past), strict=True)
     anchors = []
     for ours, theirs in sides:
         shared = []
@@ -133,6 +140,12 @@ def _fit(claim: str, start: int, end: int, passage: str, there: int, past: int) 
         content = sum(word not in STOP_WORDS or word == "may" for word in shared)
         anchors.append(content or int(not ours and not theirs))
     return sum(anchors) + _BOTH_SIDES * all(anchors)
+
+
+@lru_cache(maxsize=1024)
+def _context(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
+    """The words on each side of a slot, nearest first."""
+    return words(text[max(0, start - _CONTEXT) : start])[::-1], words(text[end : end + _CONTEXT])
 
 
 def _quotations(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
@@ -174,14 +187,10 @@ def _dropped_qualifier(claim: str, passage: str) -> Fault | None:
 
 
 def _names(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
-    for name in _CAPITALISED.finditer(claim):
-        parts = [word for word in re.split("[ -]", name[0]) if fold(word) not in STOP_WORDS]
-        missing = [word for word in parts if not _is_known(source, word)]
-        if missing:
-            span = " ".join(missing) if " ".join(missing) in claim else missing[0]
-            rule = "name" if missing == parts else "part_of_name"
-            reason = f"{span} is not named in the source."
-            yield Fault(rule, span, "entity", reason, _intended_name(source, claim, span, passages))
+    for span, whole in islice(unknown_names(source, claim), _MOST_NAMES):
+        reason = f"{span} is not named in the source."
+        remedy = _intended_name(source, claim, span, passages)
+        yield Fault("name" if whole else "part_of_name", span, "entity", reason, remedy)
 
 
 def _intended_name(source: Source, claim: str, span: str, passages: list[str]) -> str | None:
@@ -190,17 +199,9 @@ def _intended_name(source: Source, claim: str, span: str, passages: list[str]) -
     names = [
         (_fit(claim, start, start + len(span), passage, *name.span()), name[0])
         for passage in passages
-        for name in re.finditer(rf"\b{_NAME}(?: {_NAME}){{{span.count(' ')}}}", passage)
+        for name in re.finditer(rf"\b{NAME}(?: {NAME}){{{span.count(' ')}}}", passage)
         if name[0] not in claim and fold(name[0]) not in STOP_WORDS
     ]
     fit, name = max(names, default=(0, None))
     alike = get_close_matches(span, [n for n in source.names if n[0] == span[0]], 1, 0.8)
     return name if fit >= _BOTH_SIDES else next(iter(alike), None)
-
-
-def _is_known(source: Source, word: str) -> bool:
-    if word.isupper() or _DATE_WORD.fullmatch(word) or word in ("Mr", "Mrs", "Ms", "Dr"):
-        return True  # an acronym may stand for words that the source spells out
-    folded = fold(word)
-    # The shared start lets "Italian" follow from "Italy".
-    return stem(folded) in source or f" {folded[: max(4, len(folded) - 3)]}" in source.wording

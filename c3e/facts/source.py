@@ -3,6 +3,7 @@
 import heapq
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -13,10 +14,10 @@ from c3e.result import Evidence
 from c3e.text.language import language_of
 from c3e.text.numbers import Figure, find_figures
 from c3e.text.sentences import LIST_MARKER, speaker_of, split_blocks, split_sentences
-from c3e.text.words import UNSPACED, fold, one_line, terms, words
+from c3e.text.words import UNSPACED, one_line, terms, words
 
 _PIECE = re.compile(r"\S.{0,598}\S(?=\s|$)|\S{1,600}", re.DOTALL)
-_SIGNIFICANT = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+|[?%$£€¥<>]|(?<!\w)[-+\u2212](?=\d)")
+_INSIGNIFICANT = re.compile(r"[\s\"'`*_\u2018\u2019\u201c\u201d]|(?<!\d),|,(?!\d)|\.(?=[\W_]*$)")
 _QUOTATION_MARK = re.compile(r'(?P<opening>\u201c|(?<![^\s(\[:])"(?=\S))|["\u201d]')
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
@@ -29,6 +30,7 @@ class Passage(NamedTuple):
     end: int
     speaker: str
     quoted: bool  # inside a quotation that an earlier sentence opened
+    listed: bool  # an item of a list, which its lead-in may deny
 
     @property
     def size(self) -> int:
@@ -181,21 +183,25 @@ class Source:
 def signature(sentence: str) -> str:
     """What stays the same when a sentence is copied: case, spacing and quotation marks may not."""
     marker = LIST_MARKER.match(sentence)
-    return " ".join(_SIGNIFICANT.findall(fold(sentence[marker.end() if marker else 0 :])))
+    text = unicodedata.normalize("NFC", sentence[marker.end() if marker else 0 :])
+    return _INSIGNIFICANT.sub("", text).casefold()
 
 
 def _passages(text: str) -> Iterator[Passage]:
     blocks = list(split_blocks(text))
     speakers = Counter(speaker_of(block.text) for block in blocks)
     is_dialogue = speakers[""] <= 2 * (len(blocks) - speakers[""])
-    for block in blocks:
+    listed = False
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        opened = bool(before and before.text.rstrip("*_").endswith(":"))
+        listed = bool(LIST_MARKER.match(block.text)) and (listed or opened)
         speaker = speaker_of(block.text) if is_dialogue else ""
         quoted = False
         for sentence in split_sentences(block.text):
             # Unpunctuated speech makes endless sentences; no passage is over 600 characters.
             for piece in _PIECE.finditer(sentence.text):
                 start = block.start + sentence.start + piece.start()
-                yield Passage(piece[0], start, start + len(piece[0]), speaker, quoted)
+                yield Passage(piece[0], start, start + len(piece[0]), speaker, quoted, listed)
             # Scraped text loses marks, so the last one decides by its side, not their number.
             for mark in _QUOTATION_MARK.finditer(sentence.text):
                 quoted = bool(mark["opening"])

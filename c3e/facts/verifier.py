@@ -84,18 +84,20 @@ class Verifier:
         """A whole source sentence passes, unless its speaker or its referent has changed."""
         for number in self.source.copies.get(signature(claim.text), ()):
             passage = self.source.passages[number]
-            lost_speaker = passage.quoted or (
-                passage.speaker and not speaker_of(claim.text) and _SPEAKS.search(claim.text)
+            lost_context = (
+                passage.quoted
+                or passage.listed
+                or (passage.speaker and not speaker_of(claim.text) and _SPEAKS.search(claim.text))
             )
             follows_on = copied_before and copied_before.passages == [number - 1]
-            if follows_on or not (lost_speaker or (before and refers_back(claim.text))):
+            if follows_on or not (lost_context or (before and refers_back(claim.text))):
                 return Judgement(verdict="supported", reason=_COPIED, support=1, passages=[number])
         return None
 
 
 def overrule(judgement: Judgement, faults: list[Fault]) -> Judgement:
     """What code is certain of stands, whatever the checker said."""
-    fault = next((fault for fault in faults if fault.certain), None)
+    fault = next((f for f in faults if f.certain and f.rule not in judgement.excused), None)
     if fault is None:
         return judgement
     agreed = judgement.verdict in ("contradicted", "unsupported")
@@ -107,7 +109,7 @@ def overrule(judgement: Judgement, faults: list[Fault]) -> Judgement:
         faulty_span=fault.span,
         support=(judgement.support or 0) / 2.5,
         passages=judgement.passages,
-        confirmed=agreed or None,
+        confirmed=agreed or judgement.confirmed,
     )
 
 
@@ -117,5 +119,5 @@ def to_finding(source: Source, claim: Statement, judgement: Judgement) -> Findin
         start=claim.start,
         end=claim.end,
         evidence=[source.evidence(number) for number in judgement.passages],
-        **judgement.model_dump(exclude={"confirmed"}),
+        **judgement.model_dump(exclude={"confirmed", "excused"}),
     )

@@ -127,6 +127,8 @@ def _describe(problem: ValueError) -> str:
     if isinstance(problem, ValidationError):
         # Pydantic's own message quotes the reply, and so the user's text.
         first = problem.errors()[0]
+        if first["type"] == "value_error":  # one of our own validators
+            return first["msg"].removeprefix("Value error, ")
         where = ".".join(map(str, first["loc"]))
         return f"it was not the JSON asked for ({first['type']} {where}".strip() + ")"
     return str(problem)

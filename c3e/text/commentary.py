@@ -9,15 +9,17 @@ _PREFACE = re.compile(
         (?:summary|sentence)(?:\ is)?:\**)\s*""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Anchored at the start of a line: a summary may well report that "no changes were needed".
 _REMARK = re.compile(
-    r"""\bno\ (?:further\ )?(?:changes?|edits?|corrections?)\ (?:(?:is|are|was|were)\ )?
-        (?:needed|necessary|required|made)\W*$
-    | \b(?:the|this)\ (?:(?:original|corrected|revised|given)\ )?(?:summary|sentence)\ (?:is|was)[ ]
-        (?:already\ |now\ )?(?:accurate|correct|consistent|fine|supported|unchanged|incorrect)
-    | \A(?:I['\u2019]m\ sorry|I\ (?:cannot|can['\u2019]t|am\ unable\ to)[ ]
-        (?:help|assist|summari[sz]e|provide|comply|do\ that)|as\ an\ AI)
-    | \bI(?:\ have|['\u2019]ve)?\ (?:corrected|revised|rewritten|edited)\ the\ (?:summary|sentence)
-    | \bthe\ (?:source|evidence)\ (?:does\ not|doesn['\u2019]t)\ (?:say|mention|support|state)
+    r"""^\W*(?:note:\s*)?(?:
+      (?:there\ (?:is|are)\ )?no\ (?:further\ )?(?:changes?|edits?|corrections?)
+        (?:\ (?:is|are|was|were))?\ (?:needed|necessary|required|made)(?:\W*$|[.;,:])
+    | (?:the|this)\ (?:(?:original|corrected|revised|given)\ )?(?:summary|sentence)\ is
+        \ (?:already\ |now\ )?(?:accurate|correct|consistent|fine|supported|unchanged|incorrect)
+    | I['\u2019]m\ sorry,\ but | as\ an\ AI\b
+    | I\ (?:cannot|can['\u2019]t|am\ unable\ to)\ (?:help|assist|summari[sz]e|provide|comply)
+    | I(?:\ have|['\u2019]ve)?\ (?:corrected|revised|rewritten|edited)\ the\ (?:summary|sentence)
+    | the\ source\ (?:does\ not|doesn['\u2019]t)\ (?:say|mention|support|state))
     | \A\W*(?:none|n/a|unchanged|no\ changes?)\W*\Z""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )

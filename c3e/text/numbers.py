@@ -28,13 +28,15 @@ _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _FIGURE = re.compile(
     rf"""(?=[$£€¥\d]|\b[adefnostz])  # fail early wherever no figure can start
     (?P<currency>[$£€¥]\ ?)?
-    (?: (?<!\d)(?P<digits>\d{{1,3}}(?:[,\u00a0\u202f]\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)
+    (?: (?<!\d)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?!\d)
+      | (?<!\d)(?P<digits>\d{{1,3}}(?:[,\u00a0\u202f]\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)
         (?:(?:st|nd|rd|th)\b|[\s-]?(?P<scale>{_SCALE}|(?:{"|".join(_SUFFIXES)})\b))?
       | \b(?P<words>(?:{_BELOW_100}|a(?=\s+{_SCALE}))
         (?:\s+{_SCALE}(?:\s+(?:and\s+)?{_BELOW_100})?)*) )
     (?P<percent>\s?%|\s+per\s?cent\b)?""".replace("[- ]", r"[-\s]"),
     re.IGNORECASE | re.VERBOSE,
 )
+_YEAR_RANGE = re.compile(r"(?P<century>1[5-9]|20)(?P<start>\d\d)[-\u2013/](?P<end>\d\d)[^\d/-]?")
 _HEDGE = re.compile(
     r"\b(?:(?P<above>over|more than|at least|above)|(?P<below>nearly|almost|under|up to|"
     r"(?:less|fewer) than)|about|around|roughly|approximately|some|close to|estimated)\s+$",
@@ -65,7 +67,14 @@ def find_figures(text: str) -> list[Figure]:
 
 def _figure(match: re.Match[str], text: str) -> Figure:
     slack = 0.0
-    if digits := match["digits"]:
+    digits, before = match["digits"], text[max(0, match.start() - 16) : match.start()]
+    if match["hour"]:  # 15:30 and 3.30pm are one figure
+        value = (int(match["hour"]) % 12 or 12) + int(match["minute"]) / 100
+    elif (year := _YEAR_RANGE.fullmatch(before[-5:] + text[match.start() : match.end() + 1])) and (
+        year["end"] > year["start"]
+    ):
+        value = float(year["century"] + year["end"])
+    elif digits:
         name = (match["scale"] or "").lower()
         scale = _SCALES.get(name) or _SUFFIXES.get(name, 1)
         value = float(re.sub(r"[^\d.]", "", digits)) * scale
@@ -74,13 +83,15 @@ def _figure(match: re.Match[str], text: str) -> Figure:
     else:
         value = _read_words(re.findall("[a-z]+", match["words"].lower()))
     low, high = value - slack, value + slack
-    hedge = _HEDGE.search(text[max(0, match.start() - 16) : match.start()])
+    hedge = _HEDGE.search(before)
     if hedge and not (1500 <= value <= 2100 and digits and len(digits) == 4):
         low = value if hedge["above"] else value * 0.88
         high = value if hedge["below"] else value * (1.25 if hedge["above"] else 1.12)
     unit = "%" if match["percent"] else (match["currency"] or "").strip()
     low, high = low * (1 - 1e-12), high * (1 + 1e-12)
-    return Figure(match[0], match.start(), match.end(), value, low, high, unit, not digits)
+    return Figure(
+        match[0], match.start(), match.end(), value, low, high, unit, bool(match["words"])
+    )
 
 
 def _read_words(words: list[str]) -> float:

@@ -13,7 +13,7 @@ _STOP = re.compile(
     rf"(?<![.!?…])[.!?…।؟]+(?:[{_CLOSERS}]|\s»| ''(?=\s|$))*+(?=\s)"
     rf"|[。\uff01\uff1f]+[{_CLOSERS}]*"
     # Scraped pages run sentences together: "at the end.Next week".
-    r"|(?<=[a-z0-9%)][a-z0-9%)\"])[.!?]\"?(?=\"?(?:[A-Z][a-z]+|A|I|[A-Z]{2,3})[ ,'])"
+    r"|(?<=[a-z0-9%)][a-z0-9%)\"])[.!?]\"?(?=\"?(?:[A-Z][a-z]+|A|I|[A-Z]{2,4})[ ,'])"
 )
 _WORD_BEFORE = re.compile(r"[\w.]+$")
 _WORD_AFTER = re.compile(r"\s*[\"'\u201c\u2018(]*(\w+)")
@@ -29,6 +29,7 @@ _OPENERS = frozenset(
     "The A An He She It They We I You This That These Those But However In His Her Their Its "
     "There".split()
 )
+_UNFINISHED = frozenset("a an the that of to and or by for from with not whether if said".split())
 _SHORTEST_WRAPPED_LINE = 45
 
 
@@ -80,13 +81,16 @@ def speaker_of(text: str) -> str:
 
 
 def _continues(line: str, gap: str, following: str) -> bool:
+    breaks_off = line.rpartition(" ")[2] in _UNFINISHED
+    if "\f" in gap and line[-1] not in ".!?" and (following[0].islower() or breaks_off):
+        return True
     if gap.replace("\r\n", "\n").replace("\r", "\n").count("\n") > 1 or line[0] in "#|":
         return False
     if following[0] in "#|" or LIST_MARKER.match(following) or speaker_of(following):
         return False
     if line.endswith((":", "**")):
         return following[0].islower()
-    return following[0].islower() or len(line) >= _SHORTEST_WRAPPED_LINE
+    return following[0].islower() or breaks_off or len(line) >= _SHORTEST_WRAPPED_LINE
 
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:

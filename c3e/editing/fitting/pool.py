@@ -139,6 +139,8 @@ class Pool:
 
     def _is_statement(self, number: int) -> bool:
         passage = self.source.passages[number]
+        if not any(character.isalpha() for character in passage.text):
+            return False
         if passage.size < 9 and len(self.ranking) > _PER_KEYWORD:
             # "The trial continues." fits any limit, and summarises nothing.
             gist = self.source.terms[self.ranking[0]].union(terms(self.draft))
