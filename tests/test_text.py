@@ -36,6 +36,7 @@ def test_sentences(sentences):
     ("text", "count"),
     [
         ("雨が降った。猫が寝た。", 2),
+        ("Hon. Ana Ruiz (Leeds, Lib.): I agree. We move on.", 2),
         ("It ended.Next came rain.", 2),
         ("A title\nThe story starts.", 2),
         ("The council met on Tuesday to hear a report by\r\nMayor Ito about the\r\nbudget.", 1),

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 LIST_MARKER = re.compile(r"(?:[-*+\u2013]|\d{1,2}[.)])[ \t]+|[•‣◦・][ \t]*")
-SPEAKER = re.compile(r"([^\W\d_][\w.'\u2019-]*(?: [\w.'\u2019-]+){0,3}) ?:[ \t]+(?=\S)")
+SPEAKER = re.compile(
+    r"([^\W\d_][\w.'\u2019-]{0,30}(?: [\w.'\u2019-]{1,30}){0,4})"
+    r"(?: \([^:\n]{1,160}\))? ?:[ \t]+(?=\S)"
+)
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _CLOSERS = "\"'\u201d\u2019»)\\]*_」』"
@@ -45,7 +48,8 @@ def split_sentences(text: str) -> list[Span]:
     """Every non-blank character of `text` lands in exactly one span."""
     sentences = []
     for block in split_blocks(text):
-        marker = LIST_MARKER.match(block.text)
+        label = SPEAKER.match(block.text) if speaker_of(block.text) else None
+        marker = label or LIST_MARKER.match(block.text)
         cuts = [
             stop.end()
             for stop in _STOP.finditer(block.text, marker.end() if marker else 0)
@@ -77,7 +81,10 @@ def split_blocks(text: str) -> Iterator[Span]:
 def speaker_of(text: str) -> str:
     """The name that opens a line of dialogue, or an empty string."""
     label = SPEAKER.match(text)
-    return label[1] if label and all(not word.islower() for word in label[1].split()) else ""
+    if not label or any(word.islower() for word in label[1].split()):
+        return ""
+    stops = re.findall(r"(\w+)\. ", label[1].lower())
+    return label[1] if all(word in _TITLES or len(word) == 1 for word in stops) else ""
 
 
 def _continues(line: str, gap: str, following: str) -> bool:
