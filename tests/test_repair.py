@@ -59,6 +59,11 @@ def test_an_unconfirmed_flag_stays_and_the_result_does_not_pass(server):
     assert (result.summary, result.status, result.stop_reason) == (draft, "failed", "no_progress")
 
 
+def test_a_figure_with_the_wrong_month_is_mended_at_one_end(server):
+    result = summarize("Sales rose 4% in May and 9% in June.", "Sales rose 9% in May.")
+    assert result.summary == "Sales rose 4% in May."
+
+
 def test_the_summary_is_never_emptied(server):
     assert summarize("Hello there.", "Pigs flew.").summary == "Pigs flew."
 

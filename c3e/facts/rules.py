@@ -56,9 +56,12 @@ def find_faults(source: Source, claim: str, language: str = "English") -> list[F
         return list(_quotations(source, claim, []))
     nearest = source.rank(terms(claim), 4)
     passages = [one_line(source.passages[number].text) for number in nearest]
+    figures = list(_figures(source, claim, passages))
+    # A figure with the wrong date is one error: mending both ends would make it again.
+    mismatched = any(fault.rule == "swapped" for fault in figures)
     return [
-        *_figures(source, claim, passages),
-        *_dates(source, claim, passages),
+        *figures,
+        *(f for f in _dates(source, claim, passages) if not (mismatched and f.rule == "swapped")),
         *_quotations(source, claim, passages),
         *_qualifiers(claim, passages),
         *_names(source, claim, passages),

@@ -37,9 +37,15 @@ Reply in JSON, step by step:
 "plan_changes": what to write, keep or change, in one sentence
 "summary": the summary"""
 
-CRITIC_COT = """Check the summary against the source. Factuality runs from 1 (mostly false) to 5 \
-(every claim is supported). Scored examples:
+# These come first: shown them last, a small model takes them for the text to be judged.
+SCALE = """Factuality runs from 1 (mostly false) to 5 (every claim is supported). Scored examples, \
+about other documents:
 {examples}
+
+Now the real document.
+"""
+
+CRITIC_COT = """Check the summary against the source.
 Reply in JSON, step by step:
 "trace_claims": what the source says about the summary's claims, in one sentence
 "errors": the worst three at most, or none, each {{"span": the summary's wrong words, \
@@ -130,7 +136,7 @@ def critic(
     task = INSTRUCTIONS + CRITIC_COT + CRITIC_COT_INSTRUCTIONS if instructions else CRITIC_COT
     request = ask_for_json(
         "CriticCoT",
-        SOURCE + SUMMARY + task,
+        SCALE + SOURCE + SUMMARY + task,
         FullCritique if instructions else FactCritique,
         450 + 2 * estimate_tokens(summary) + 80 * len(instructions),
         source=source,
