@@ -93,8 +93,13 @@ class Run:
         """The node's return value: its own channels and its log entry."""
         self.usage.seconds = time.perf_counter() - self._started
         steps = [step.model_dump() for step in self.steps]
-        entry = {"usage": self.usage.model_dump(), "steps": steps, "warnings": self.warnings}
-        return {**channels, "log": [{**entry, "closes_round": "history" in channels}]}
+        entry: dict[str, Any] = {
+            "usage": self.usage.model_dump(),
+            "steps": steps,
+            "warnings": self.warnings,
+        }
+        entry |= {"ended": time.time(), "closes_round": "history" in channels}
+        return {**channels, "log": [entry]}
 
     def failed(self, error: C3EError) -> dict[str, Any]:
         """End the loop, keeping the rounds checked so far."""

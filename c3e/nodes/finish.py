@@ -57,7 +57,7 @@ def finish(settings: Settings, state: Reads) -> dict[str, Any]:
         controls=chosen.controls,
         rounds=_rounds(history, state["log"]),
         changes=list_changes(run.job.draft, chosen.summary, history, run.instructions),
-        usage=sum((Usage(**entry["usage"]) for entry in state["log"]), Usage()),
+        usage=_usage(state["log"]),
         stop_reason=stop_reason(state) or "max_rounds",
         warnings=_warnings(run, chosen, state["log"]),
         error=state["failure"]["error"] if state["failure"] else None,
@@ -81,6 +81,16 @@ def _best(history: list[Critique]) -> Critique:
         return len(critique.rejected) + len(new), len(critique.unmet)
 
     return min(history, key=faults)
+
+
+def _usage(log: list[dict[str, Any]]) -> Usage:
+    """Time in which several lanes worked at once counts once."""
+    total = sum((Usage(**entry["usage"]) for entry in log), Usage())
+    total.seconds = reached = 0.0
+    for start, end in sorted((e["ended"] - e["usage"]["seconds"], e["ended"]) for e in log):
+        total.seconds += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
 
 
 def _rounds(history: list[Critique], log: list[dict[str, Any]]) -> list[Round]:

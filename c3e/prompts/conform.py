@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from c3e.controls.control import quoted
 from c3e.models.request import Reply, Request, estimate_tokens
-from c3e.prompts.compose import ask_for_json, ask_for_text, numbered
+from c3e.prompts.compose import Prose, ask_for_json, ask_for_text, numbered
 
 REWRITE = """\
 <source>
@@ -77,7 +77,7 @@ RESTYLE_EXAMPLES = [
 
 class Revision(Reply):
     plan: str
-    summary: str
+    summary: Prose
 
 
 def rewrite_request(

@@ -24,7 +24,6 @@ T = TypeVar("T")
 _SOURCE_WORDS = (3000, 1000, 300)
 _MOST_RESTYLED = 4
 _USUAL_SENTENCE = 25
-_LEAD_IN = re.compile(r"\A[^\n:]{0,60}\bsummary\b[^\n:]{0,40}:\s+", re.IGNORECASE)
 _PLAIN_MANNER = re.compile(
     r"(?:more |very )?(?:formal|neutral|objective|professional|factual|impartial|unbiased|serious"
     r"|concise|brief|short|clear|journalistic|third[ -]person)",
@@ -53,8 +52,7 @@ def rewrite_whole(run: Run, summary: str, unmet: Sequence[ControlResult], role: 
     if reply is None:
         return None
     run.step(role, "plan", reply.plan)
-    text = reply.summary.strip()
-    return (text if _LEAD_IN.match(summary) else _LEAD_IN.sub("", text)) or None
+    return reply.summary
 
 
 def restyle(run: Run, summary: str, controls: Sequence[Control], role: Role) -> str:
