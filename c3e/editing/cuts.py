@@ -50,6 +50,7 @@ _START_OF_NAME = re.compile(rf"(?:(?<![\w-])(?!(?:{_TITLE}|The|An|In|On|At|But) 
 _ROLE = re.compile(r"side|club|firm|giant|boss|coach|captain|star|\w+-back|\w{3,}(?<!aft)(?:er|or)")
 # These end a name, and are none on their own.
 _COMMON = re.compile(
+    "Hall|House|Day|Festival|Club|Company|Museum|Station|Airport|"
     "County|City|Town|United|Cup|League|Games|Open|Park|Road|Street|Council|Party|Group|Bank|"
     "Hospital|University|School|Court|Stadium|Centre|Center|Service|Office|Union|Island|Association"
 )

@@ -173,7 +173,9 @@ def _ask_strong(case: Case, sentence: str, finding: str) -> Iterator[str]:
             yield reply.sentence
 
 
-REMEDIES: tuple[Callable[[Case], Iterator[str]], ...] = (
+Remedy = Callable[[Case], Iterator[str]]
+BY_CODE: tuple[Remedy, ...] = (source_value, source_words, reverse, cut_phrase)
+REMEDIES: tuple[Remedy, ...] = (
     source_value,
     source_words,
     reverse,

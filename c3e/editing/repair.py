@@ -1,6 +1,9 @@
 """Mend rejected sentences, and leave every other byte of the summary alone."""
 
-from c3e.editing.remedies import REMEDIES, Case, settled, source_value
+from collections import defaultdict
+from collections.abc import Sequence
+
+from c3e.editing.remedies import BY_CODE, REMEDIES, Case, Remedy, settled, source_value
 from c3e.editing.revision import Revision
 from c3e.editing.screening import objection
 from c3e.editing.splice import quote, stands_alone
@@ -41,10 +44,28 @@ def _is_disputed(case: Case) -> bool:
 
 
 def _mend(run: Run, cases: list[Case]) -> dict[Statement, str]:
-    """All sentences escalate in step, so that one call checks a candidate for each."""
+    """A sentence may hold two errors, so the most hopeful near miss gets a second pass."""
     mended: dict[Statement, str] = {}
     seen: set[tuple[Statement, str]] = set()
-    for remedy in REMEDIES:
+    misses = _escalate(run, cases, REMEDIES, mended, seen)
+    again = [_most_hopeful(case, misses[case.claim]) for case in cases if case.claim not in mended]
+    _escalate(run, list(filter(None, again)), BY_CODE, mended, seen)
+    return mended
+
+
+def _escalate(
+    run: Run,
+    cases: list[Case],
+    remedies: Sequence[Remedy],
+    mended: dict[Statement, str],
+    seen: set[tuple[Statement, str]],
+) -> dict[Statement, list[str]]:
+    """Fills `mended`, and returns the well-formed edits that were not supported.
+
+    All sentences escalate in step, so that one call checks a candidate for each.
+    """
+    misses = defaultdict(list)
+    for remedy in remedies:
         proposals = [(case, remedy(case)) for case in cases]
         while turn := [
             (case, text)
@@ -56,15 +77,24 @@ def _mend(run: Run, cases: list[Case]) -> dict[Statement, str]:
             screened = [(case, text, objection(case, text)) for case, text in fresh]
             run.verifier.judge([restate(c.claim, text) for c, text, flaw in screened if not flaw])
             for case, text, flaw in screened:
+                outcome = f"Rejected: {flaw or 'not supported'}."
                 if not flaw and _holds(case, text):
-                    mended[case.claim] = text
-                    outcome = "Kept."
-                else:
-                    outcome = f"Rejected: {flaw or 'not supported'}."
+                    mended[case.claim], outcome = text, "Kept."
+                elif not flaw:
+                    misses[case.claim].append(text)
                 run.step("editor", remedy.__name__, f"{text}\n{outcome}")
         if remedy is source_value:
             cases = [settled(case) for case in cases]
-    return mended
+    return misses
+
+
+def _most_hopeful(case: Case, texts: list[str]) -> Case | None:
+    """The case as it stands after the edit that most raised its support, if any did."""
+    judged = case.run.verifier.judge([restate(case.claim, text) for text in texts])
+    best = max(zip(judged, texts, strict=True), key=lambda j: j[0].support or 0, default=None)
+    if best and (best[0].support or 0) > 1.3 * (case.judgement.support or 0):
+        return Case(case.run, case.claim, *best)
+    return None
 
 
 def _holds(case: Case, text: str) -> bool:

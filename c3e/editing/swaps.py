@@ -17,7 +17,7 @@ confirms/denies confirmed/denied supports/opposes supported/opposed better/worse
 good/bad positive/negative strong/weak easy/difficult cheap/expensive first/last early/late
 open/closed opened/closed success/failure successful/unsuccessful raised/lowered raising/lowering
 likes/dislikes agree/disagree agreed/disagreed agrees/disagrees correct/incorrect able/unable
-available/unavailable possible/impossible many/few large/small new/old always/never"""
+available/unavailable possible/impossible many/few large/small new/old always/never inside/outside"""
 _OPPOSITES = [pair[::step] for pair in (p.split("/") for p in _PAIRS.split()) for step in (1, -1)]
 _NEGATION = re.compile(
     r"\b(?P<do>do|does|did)(?: not|n['\u2019]t) (?P<verb>[a-z]+)"
