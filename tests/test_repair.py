@@ -119,3 +119,9 @@ def test_a_summary_may_report_that_no_changes_were_needed(server):
     said = "The auditors said that no changes were needed."
     server.script("draft", {"choose_points": "", "summary": said})
     assert summarize(f"{said} {SOURCE} {SOURCE}").summary == said
+
+
+def test_a_sentence_in_the_sources_own_voice_is_not_spliced_in(server):
+    source = "Launch is on 3 March. We offer you a trial of the premium plan."
+    result = summarize(source, "Launch is on 3 March. Acme withdrew the premium plan trial.")
+    assert result.summary == "Launch is on 3 March."

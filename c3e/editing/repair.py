@@ -7,7 +7,7 @@ from c3e.editing.remedies import BY_CODE, REMEDIES, Case, Remedy, settled, sourc
 from c3e.editing.revision import Revision
 from c3e.editing.screening import objection
 from c3e.editing.splice import quote, stands_alone
-from c3e.facts.claims import Statement, find_claims, refers_back, restate
+from c3e.facts.claims import Statement, find_claims, refers_back, restate, speaks
 from c3e.run import Run
 from c3e.text.words import one_line, terms
 
@@ -128,7 +128,8 @@ def _source_sentence(case: Case, revision: Revision) -> str | None:
         sentence, held = quote(source, number), source.terms[number]
         on_topic = 5 * len(wanted & held) >= 2 * len(wanted)
         adds_something = 3 * len(revision.unsaid(case.claim, held)) > len(held)
-        usable = stands_alone(source, number) and not source.passages[number].speaker
+        other_voice = source.passages[number].speaker or speaks(sentence) > speaks(case.claim.text)
+        usable = stands_alone(source, number) and not other_voice
         if on_topic and adds_something and usable and case.run.verifier.accepts([sentence])[0]:
             return sentence
     return None

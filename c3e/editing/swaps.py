@@ -9,7 +9,7 @@ from c3e.editing.edit import Edit
 from c3e.text.words import STOP_WORDS, TOKEN, fold, stem, terms
 
 _PAIRS = """increase/decrease increased/decreased increases/decreases increasing/decreasing
-increase/decline increased/declined rise/fall rose/fell rising/falling up/down higher/lower
+increase/reduce increased/reduced rise/fall rose/fell rising/falling up/down higher/lower
 high/low more/less most/least above/below before/after including/excluding includes/excludes
 include/exclude with/without profit/loss profits/losses gain/loss won/lost win/lose buy/sell
 bought/sold accepts/rejects accepted/rejected approved/rejected agrees/refuses agreed/refused
@@ -17,7 +17,8 @@ confirms/denies confirmed/denied supports/opposes supported/opposed better/worse
 good/bad positive/negative strong/weak easy/difficult cheap/expensive first/last early/late
 open/closed opened/closed success/failure successful/unsuccessful raised/lowered raising/lowering
 likes/dislikes agree/disagree agreed/disagreed agrees/disagrees correct/incorrect able/unable
-available/unavailable possible/impossible many/few large/small new/old always/never inside/outside"""
+available/unavailable possible/impossible many/few large/small new/old
+increase/decline increased/declined always/never inside/outside"""
 _OPPOSITES = [pair[::step] for pair in (p.split("/") for p in _PAIRS.split()) for step in (1, -1)]
 _NEGATION = re.compile(
     r"\b(?P<do>do|does|did)(?: not|n['\u2019]t) (?P<verb>[a-z]+)"
@@ -70,7 +71,7 @@ def opposites(sentence: str, evidence: str) -> list[Edit]:
         for word, other in _OPPOSITES
         if token[0] == word and stem(word) not in known
     ]
-    return [edit for _, edit in sorted(edits)]
+    return [edit for _, edit in sorted(edits, key=lambda found: found[0])]
 
 
 def filling(gapped: str, blank: str, filled: str) -> str | None:

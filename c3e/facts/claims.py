@@ -76,6 +76,11 @@ def refers_back(sentence: str) -> bool:
     return bool(_REFERS_BACK.match(sentence))
 
 
+def speaks(sentence: str) -> bool:
+    """Whether a sentence has an "I", a "we" or a "you", and so needs its speaker."""
+    return bool(re.search(r"\b(?:I|me|my|we|our|you|your)\b", sentence, re.IGNORECASE))
+
+
 def _is_headline(heading: str) -> bool:
     return bool(_HEADLINE.search(heading)) and not _ABOUT_THE_SUMMARY.search(heading)
 

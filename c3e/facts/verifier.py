@@ -1,17 +1,15 @@
 """The verifier that the Critic and the Editor share. It judges a sentence once per run."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
-from c3e.facts.claims import Statement, find_claims, refers_back
+from c3e.facts.claims import Statement, find_claims, refers_back, speaks
 from c3e.facts.finding import Checker, Finding, Judgement
 from c3e.facts.rules import Fault, find_faults
 from c3e.facts.source import Source, signature
 from c3e.text.sentences import speaker_of
 
 _COPIED = "Copied whole from the source."
-_SPEAKS = re.compile(r"\b(?:I|me|my|we|our|you|your)\b", re.IGNORECASE)
 
 
 class Verifier:
@@ -87,7 +85,7 @@ class Verifier:
             lost_context = (
                 passage.quoted
                 or passage.listed
-                or (passage.speaker and not speaker_of(claim.text) and _SPEAKS.search(claim.text))
+                or (passage.speaker and not speaker_of(claim.text) and speaks(claim.text))
             )
             follows_on = copied_before and copied_before.passages == [number - 1]
             if follows_on or not (lost_context or (before and refers_back(claim.text))):
