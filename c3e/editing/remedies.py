@@ -82,7 +82,7 @@ def settled(case: Case) -> Case:
     edits = _value_edits(case, sure)
     for fault in case.faults:  # a misquotation may be a fair paraphrase
         if fault.rule == "quotation" and (place := locate(case.sentence, fault.span)):
-            edits.append(Edit(place.start - 1, place.end + 1, fault.span))
+            edits.append(Edit(place.start - 1, place.end + 1, fault.span.strip()))
     return Case(case.run, case.claim, case.judgement, apply_all(case.sentence, edits))
 
 
