@@ -165,11 +165,9 @@ def test_focus_is_served_by_choosing_sentences():
     assert Bench("focus on the bridge").fit() == DRAFT
 
 
-def test_a_restyled_sentence_is_kept_only_if_verified():
-    new = "A free ferry will take commuters over the harbour every twenty minutes."
-    assert Bench("casual tone", reply=new).fit(FERRY) == new
-    assert Bench("casual tone", reply=new, false=["over"]).fit(FERRY) == FERRY
-    assert Bench("neutral tone", reply=new).fit(FERRY) == FERRY
+def test_a_small_model_is_not_asked_to_restyle():
+    run = Bench("casual tone", reply="A free ferry will take commuters over the harbour.")
+    assert (run.fit(FERRY), run.model.requests) == (FERRY, [])
 
 
 def test_a_strong_models_rewrite_loses_its_lead_in_and_its_inventions():

@@ -9,7 +9,7 @@ from c3e.editing.fitting.fit import Fit, fit
 from c3e.editing.fitting.goal import Goal, misses
 from c3e.editing.fitting.layout import as_asked
 from c3e.editing.fitting.pool import Pool
-from c3e.editing.fitting.rewrite import condense, restyle, rewrite_whole
+from c3e.editing.fitting.rewrite import condense, rewrite_whole
 from c3e.facts.claims import find_claims
 from c3e.result import ControlResult, Role
 from c3e.run import Run
@@ -86,7 +86,8 @@ def _pool(run: Run, summary: str, barred: frozenset[str] = frozenset()) -> Pool:
 def _sentence_by_sentence(
     run: Run, summary: str, controls: list[Control], soft: list[Control], role: Role
 ) -> Fit | None:
-    pool = _pool(run, restyle(run, summary, soft, role))
+    """A small model is not asked for a tone or a style: it invents, and the checker misses it."""
+    pool = _pool(run, summary)
     refocus = any(control.kind == "focus" for control in soft)
     found = fit(pool, controls, run.verifier, refocus)
     leading = {("source", number) for number in pool.ranking[:3]}

@@ -56,24 +56,6 @@ CONDENSE_EXAMPLES = [
     ),
 ]
 
-RESTYLE = """\
-<source>{text}</source>
-Reword this as one sentence with the same facts. Use this {manner}"""
-
-RESTYLE_EXAMPLES = [
-    (
-        {"text": "The firm didn't hit its goal and let 40 people go.", "manner": "tone: formal"},
-        "The firm did not reach its target and dismissed 40 employees.",
-    ),
-    (
-        {
-            "text": "The council has postponed construction of the bridge until May.",
-            "manner": "style: plain language",
-        },
-        "The council has put off building the bridge until May.",
-    ),
-]
-
 
 class Revision(Reply):
     plan: str
@@ -104,11 +86,4 @@ def condense_request(text: str, words: int, use: list[str], avoid: list[str]) ->
         words=str(words),
         subject=f"what it says about {quoted(use)}, using that name" if use else "the main fact",
         avoid=f" Do not use {quoted(avoid)}." if avoid else "",
-    )
-
-
-def restyle_request(text: str, manner: str) -> Request[str]:
-    tokens = 30 + estimate_tokens(text)
-    return ask_for_text(
-        "restyle_sentence", RESTYLE, tokens, RESTYLE_EXAMPLES, text=text, manner=manner
     )

@@ -4,17 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from c3e.controls.control import Control
 from c3e.controls.count import count, measure, word_budget
 from c3e.controls.mentions import mentions, passages_with
 from c3e.editing.fitting.goal import Goal
 from c3e.editing.fitting.pool import Place, Pool
 from c3e.editing.fitting.reference import stands_alone
-from c3e.editing.splice import quote, replace
+from c3e.editing.splice import quote
 from c3e.errors import ReplyError
 from c3e.facts.claims import find_claims
 from c3e.models.request import Request
-from c3e.prompts.conform import condense_request, restyle_request, rewrite_request
+from c3e.prompts.conform import condense_request, rewrite_request
 from c3e.result import ControlResult, Role
 from c3e.run import Run
 from c3e.text.words import terms
@@ -22,14 +21,7 @@ from c3e.text.words import terms
 T = TypeVar("T")
 
 _SOURCE_WORDS = (3000, 1000, 300)
-_MOST_RESTYLED = 4
 _USUAL_SENTENCE = 25
-_PLAIN_MANNER = re.compile(
-    r"(?:more |very )?(?:formal|neutral|objective|professional|factual|impartial|unbiased|serious"
-    r"|concise|brief|short|clear|journalistic|third[ -]person)",
-    re.IGNORECASE,
-)
-_CHATTY = re.compile(r"!|n['\u2019]t\b|\b(?:I|[Ww]e|[Yy]ou|really|totally|super|awesome|gonna)\b")
 
 
 def rewrite_whole(run: Run, summary: str, unmet: Sequence[ControlResult], role: Role) -> str | None:
@@ -53,25 +45,6 @@ def rewrite_whole(run: Run, summary: str, unmet: Sequence[ControlResult], role: 
         return None
     run.step(role, "plan", reply.plan)
     return reply.summary
-
-
-def restyle(run: Run, summary: str, controls: Sequence[Control], role: Role) -> str:
-    """Reword the first few sentences, keeping each only if it is verified and says as much."""
-    manners = [c for c in controls if c.kind in ("tone", "style", "perspective")]
-    is_plain = all(_PLAIN_MANNER.fullmatch(control.value) for control in manners)
-    claims = [c for c in find_claims(summary) if not is_plain or _CHATTY.search(c.text)]
-    wording = "; ".join(f"{c.kind}: {c.value}" if c.value else c.instruction for c in manners)
-    for claim in reversed(claims[:_MOST_RESTYLED] if manners else []):
-        new = _one_sentence(run, role, restyle_request(claim.reading, wording))
-        old_terms = set(terms(claim.reading))
-        if (
-            new
-            and terms(new) != terms(claim.reading)
-            and len(old_terms.intersection(terms(new))) * 2 >= len(old_terms)
-            and run.verifier.accepts([new])[0]
-        ):
-            summary = replace(summary, claim, new)
-    return summary
 
 
 def condense(run: Run, pool: Pool, role: Role) -> bool:
