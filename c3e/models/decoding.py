@@ -70,7 +70,11 @@ class Decoder:
                 if finished or tokens[-1] != guessed:
                     break
             cache.crop(len(tokens) - 1 - cache.get_seq_length())
-        self._caches.append((tokens[:-1], cache))
+            if grammar and not finished:  # the schema's own keys and punctuation need no decoding
+                tokens += (forced := grammar.compute_ff_tokens())
+                grammar.consume_tokens(forced)
+                finished = grammar.is_stopped()
+        self._caches.append((tokens[: cache.get_seq_length()], cache))
         text = self._tokenizer.decode(tokens[prompt:], skip_special_tokens=True)
         return Completion(text, finished, prompt, len(tokens) - prompt)
 
