@@ -82,7 +82,7 @@ class Run:
     def reasoned(self, role: Role, reply: BaseModel) -> None:
         """Record each text field of a reply, except the summary itself, as a step."""
         for name, text in reply:
-            if isinstance(text, str) and name != "summary":
+            if isinstance(text, str) and text and name != "summary":
                 self.step(role, name, text)
 
     def progress(self, role: Role, message: str) -> None:

@@ -54,6 +54,12 @@ class Settings(Options):
     context_window: int | None = Field(default=None, ge=1024, description="In tokens.")
     timeout: float = Field(default=300, gt=0, description="Seconds to wait for a model server.")
     calibration: tuple[Calibration, ...] | None = None
+    use_controller: bool = Field(
+        default=True, description="False sends the draft straight to the Critic: an ablation."
+    )
+    chain_of_thought: bool = Field(
+        default=True, description="False asks the `paper` roles for answers only: an ablation."
+    )
     hide_text: bool = Field(
         default_factory=lambda: os.getenv("C3E_HIDE_TEXT", "").strip().lower() not in _OFF,
         description="Keep all text out of traces.",

@@ -29,6 +29,8 @@ class ReadsNotes(Reads):
 
 def controller(settings: Settings, state: Reads) -> dict[str, Any]:
     run = Run(settings, state)
+    if not settings.use_controller:
+        return run.update(current=run.job.draft)
     if run.options.preset == "paper":
         return run.update(current=_controller_cot(run))
 
@@ -79,6 +81,7 @@ def _controller_cot(run: Run) -> str:
     if draft and (run.options.check_only or not run.controls):
         return draft
     run.progress("controller", "applying the instructions" if draft else "writing a draft")
-    reply = run.chat("controller").ask(paper.controller(run.job.source, draft, run.instructions))
+    request = paper.controller(run.settings, run.job.source, draft, run.instructions)
+    reply = run.chat("controller").ask(request)
     run.reasoned("controller", reply)
     return reply.summary

@@ -61,7 +61,7 @@ def _grounded(run: Run, summary: str) -> Critique:
 
 def _critic_cot(run: Run, summary: str) -> Critique:
     """The model's own scores, capped by what code counts."""
-    request = paper.critic(run.job.source, summary, run.instructions, run.settings.calibration)
+    request = paper.critic(run.settings, run.job.source, summary, run.instructions)
     reply, unchecked = None, "The Critic gave no verdict on this."
     try:
         reply = run.chat("critic").ask(request)

@@ -43,7 +43,9 @@ def _grounded(run: Run, critique: Critique) -> str:
 def _rewrite(run: Run, critique: Critique) -> str:
     """EditorCoT, or IntegratedCoT when there are instructions to keep as well."""
     run.progress("editor", "rewriting the summary")
-    request = paper.editor(run.job.source, critique.summary, critique.feedback, run.instructions)
+    request = paper.editor(
+        run.settings, run.job.source, critique.summary, critique.feedback, run.instructions
+    )
     reply = run.chat("editor").ask(request)
     run.reasoned("editor", reply)
     return reply.summary

@@ -128,6 +128,12 @@ def _job(settings: Settings, given: Input) -> Job:
     options = Options(**settings.model_dump(include=set(Options.model_fields)) | overrides)
     if options.check_only and not given.draft:
         raise InputError("draft: there is no summary to check; give one")
+    if not (settings.use_controller or given.draft):
+        raise InputError(
+            "draft: only the Controller can write one; give one, or set use_controller"
+        )
+    if not settings.chain_of_thought and options.preset != "paper":
+        raise InputError("chain_of_thought: only the paper preset can do without it; use that one")
     return Job(source=given.source, draft=given.draft, options=options, model=model)
 
 

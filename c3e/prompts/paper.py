@@ -1,18 +1,28 @@
 """The paper's four prompts: ControllerCoT, CriticCoT, EditorCoT and IntegratedCoT."""
 
-from collections.abc import Sequence
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
+from pydantic.json_schema import SkipJsonSchema
 
 from c3e.models.request import Reply, Request, estimate_tokens
 from c3e.prompts.calibration import EXAMPLES
-from c3e.prompts.compose import Prose, Thought, ask_for_json, numbered, with_at_most
+from c3e.prompts.compose import Prose, R, Thought, ask_for_json, numbered, with_at_most
 from c3e.result import ErrorType
-from c3e.settings import Calibration
+from c3e.settings import Settings
 
 MOST_ERRORS = 3
 Score = Literal[1, 2, 3, 4, 5]
+# The fields that are only reasoning. Each has a line to itself in its prompt.
+_STEPS = (
+    "analyse_instructions",
+    "plan_changes",
+    "trace_claims",
+    "locate_errors",
+    "choose_strategy",
+    "verify_instructions",
+)
 
 SOURCE = """<source>
 {source}
@@ -117,8 +127,11 @@ class Integrated(Reply):
     summary: Prose
 
 
-def controller(source: str, draft: str | None, instructions: list[str]) -> Request[Controlled]:
-    return ask_for_json(
+def controller(
+    settings: Settings, source: str, draft: str | None, instructions: list[str]
+) -> Request[Controlled]:
+    return _ask(
+        settings,
         "ControllerCoT",
         SOURCE + (SUMMARY if draft else "") + INSTRUCTIONS + CONTROLLER_COT,
         Controlled,
@@ -131,10 +144,11 @@ def controller(source: str, draft: str | None, instructions: list[str]) -> Reque
 
 
 def critic(
-    source: str, summary: str, instructions: list[str], examples: Sequence[Calibration] | None
+    settings: Settings, source: str, summary: str, instructions: list[str]
 ) -> Request[FactCritique]:
     task = INSTRUCTIONS + CRITIC_COT + CRITIC_COT_INSTRUCTIONS if instructions else CRITIC_COT
-    request = ask_for_json(
+    request = _ask(
+        settings,
         "CriticCoT",
         SCALE + SOURCE + SUMMARY + task,
         FullCritique if instructions else FactCritique,
@@ -144,19 +158,37 @@ def critic(
         instructions=numbered(instructions),
         examples="\n".join(
             f"- Source: {e.source} Summary: {e.summary} Factuality {e.factuality}: {e.explanation}"
-            for e in (EXAMPLES if examples is None else examples)
+            for e in (EXAMPLES if settings.calibration is None else settings.calibration)
         ),
     )
     return with_at_most(request, "checks", len(instructions)) if instructions else request
 
 
 def editor(
-    source: str, summary: str, findings: str, instructions: list[str]
+    settings: Settings, source: str, summary: str, findings: str, instructions: list[str]
 ) -> Request[Edited | Integrated]:
     fields = {"source": source, "summary": summary, "findings": findings}
     start, tokens = SOURCE + SUMMARY + FINDINGS, 300 + 3 * estimate_tokens(summary)
     if not instructions:
-        return ask_for_json("EditorCoT", start + EDITOR_COT, Edited, tokens, **fields)
+        return _ask(settings, "EditorCoT", start + EDITOR_COT, Edited, tokens, **fields)
     fields["instructions"] = numbered(instructions)
     template = start + INSTRUCTIONS + INTEGRATED_COT
-    return ask_for_json("IntegratedCoT", template, Integrated, tokens + 300, **fields)
+    return _ask(settings, "IntegratedCoT", template, Integrated, tokens + 300, **fields)
+
+
+def _ask(
+    settings: Settings, name: str, template: str, reply: type[R], tokens: int, **fields: str
+) -> Request[R]:
+    if not settings.chain_of_thought:
+        lines = template.replace(", step by step", "").split("\n")
+        template = "\n".join(line for line in lines if not line[1:].startswith(_STEPS))
+        reply = _without_steps(reply)
+    return ask_for_json(name, template, reply, tokens, **fields)
+
+
+@cache
+def _without_steps(reply: type[Reply]) -> Any:
+    unasked: dict[str, Any] = {
+        s: (SkipJsonSchema[str], "") for s in _STEPS if s in reply.model_fields
+    }
+    return create_model(reply.__name__, __base__=reply, **unasked)
