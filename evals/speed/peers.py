@@ -13,7 +13,9 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+from c3e.facts.local_checker import SECOND_CHECKER
 from c3e.graph.build import build_graph
+from c3e.models.entailment import open_entailment
 from c3e.result import Usage
 from c3e.settings import DEFAULT_CHECKER, DEFAULT_MODEL
 from evals.data import Item, load
@@ -70,6 +72,8 @@ def _open(name: str, args: argparse.Namespace, stack: ExitStack) -> System:
         system = stack.enter_context(peer(install_peers(args.peers_env), name, model))
     else:
         checker = "llm" if name == "c3e-llm" else args.checker
+        if checker == DEFAULT_CHECKER:  # only a close call loads its second model
+            open_entailment(SECOND_CHECKER).score([(WARM_UP.source, WARM_UP.summary)])
         system = through(
             build_graph(model=f"openai:{model}", checker=checker, check_only=True, timeout=_TIMEOUT)
         )
