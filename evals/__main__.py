@@ -14,7 +14,11 @@ COMMANDS = {
     "check": "how well faulty summaries are told from consistent ones",
     "edit": "how well faulty drafts are repaired and correct ones left alone",
     "instruct": "how well instructions are followed, on extended FRANK",
-    "speed": "time and tokens, against the paper preset, peers and the ideal",
+    "compare": "run the paper's baselines, presets and ablations on the same cases",
+    "report": "the tables and plots of what `compare` has run",
+    "ratings": "export a blind rating sheet of those summaries, or read filled ones",
+    "agreement": "how well the independent scorers agree with FRANK's human labels",
+    "speed": "time and tokens, against peers and the ideal",
     "calibrate": "fit the local checker's weights on the tuning part",
     "long": "false alarms, time and memory on sources of up to 500,000 words",
     "table": "the tables of a run's file, finished or not",
@@ -24,7 +28,7 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str]) -> int:
+def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m evals", description="Measure C3E.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
@@ -33,7 +37,11 @@ def main(argv: Sequence[str]) -> int:
             module = import_module(f"evals.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str]) -> int:
+    args = parse(argv)
     try:
         return int(args.run(args))
     except (InputError, ModelError, OSError) as error:

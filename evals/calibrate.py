@@ -15,6 +15,7 @@ from c3e.facts.rules import find_faults
 from c3e.facts.source import Source, signature
 from c3e.settings import DEFAULT_CHECKER
 from evals.data import Item, load
+from evals.options import add_data_option
 
 # Summaries of each label. Sets with long summaries give fewer.
 SIZES = {"cnndm": 40, "xsum": 40, "defacto": 70, "summedits": 60, "ragtruth": 35}
@@ -25,7 +26,7 @@ Features = dict[str, float]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shipped = Path(local_checker.__file__).with_name("calibration.json")
-    parser.add_argument("--data", type=Path, default=Path("data"), help="folder (default: data)")
+    add_data_option(parser)
     parser.add_argument("--out", type=Path, default=shipped, help="default: the product's own file")
 
 

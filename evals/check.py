@@ -1,7 +1,6 @@
 """The checking experiment: does a summary pass exactly when people found it consistent?"""
 
 import argparse
-import zlib
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -66,13 +65,7 @@ def tables(rows: Sequence[Row]) -> str:
 
 
 def _columns(row: Row) -> dict[str, float]:
-    item = row.case.item
-    return {
-        **scores(row),
-        "consistent": item.consistent,
-        "human": np.nan if item.human_score is None else item.human_score,
-        "system": zlib.crc32((item.system or "").encode()),
-    }
+    return {**scores(row), **detection.labels(row.case.item)}
 
 
 def _columns_if_all_pass(row: Row) -> dict[str, float]:

@@ -55,6 +55,16 @@ def load(folder: Path, name: str, part: str = "all") -> list[Item]:
     raise InputError(f"{name} has no summaries in the {part} part; choose another --part")
 
 
+def stored_scores(folder: Path) -> dict[str, dict[str, Any]]:
+    """What published metrics gave each FRANK summary, by its id."""
+    rows = _json(folder / "frank/baseline_factuality_metrics_outputs.json")
+    return {_frank_id(row): row for row in rows}
+
+
+def _frank_id(row: dict[str, Any]) -> str:
+    return f"{row['hash']}-{row['model_name']}"
+
+
 def _frank(name: str, folder: Path) -> Iterator[Item]:
     labels = _json(folder / "frank/human_annotations.json")
     by_key = {(label["hash"], label["model_name"]): label for label in labels}
@@ -63,7 +73,7 @@ def _frank(name: str, folder: Path) -> Iterator[Item]:
         if (label["dataset"] == "cnndm") == (name == "cnndm"):  # FRANK calls XSum "bbc"
             yield Item(
                 set=name,
-                id=f"{row['hash']}-{row['model_name']}",
+                id=_frank_id(row),
                 source=row["article"],
                 summary=row["summary"],
                 consistent=label["Factuality"] == 1,

@@ -8,14 +8,18 @@ import httpx
 
 from c3e.errors import InputError
 from evals.data import SETS, load
-from evals.options import add_data_options
+from evals.options import add_data_option, add_names_option
 
 HOST = "https://raw.githubusercontent.com"
 
 _DOMAINS = (
     "billsum ectsum news podcast qmsumm sales_call sales_email samsum scitldr shakespeare".split()
 )
-_FRANK = ("frank", "artidoro/frank/HEAD/data", ["benchmark_data.json", "human_annotations.json"])
+_FRANK = (
+    "frank",
+    "artidoro/frank/HEAD/data",
+    ["benchmark_data.json", "human_annotations.json", "baseline_factuality_metrics_outputs.json"],
+)
 # For each set: its folder here, its folder there, and its files.
 ORIGINS = {
     "cnndm": _FRANK,
@@ -39,7 +43,8 @@ ORIGINS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_data_options(parser, SETS)
+    add_data_option(parser)
+    add_names_option(parser, "--sets", SETS)
 
 
 def run(args: argparse.Namespace) -> int:

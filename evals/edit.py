@@ -34,17 +34,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from evals.runner import run_cases  # reading a file does not need the graph
 
+    return run_cases("edit", args, sample(args, args.sets, args.faulty, args.correct))
+
+
+def sample(args: argparse.Namespace, names: Sequence[str], faulty: int, correct: int) -> list[Case]:
     sets = []
-    for name in args.sets:
+    for name in names:
         items = load(args.data, name, args.part)
-        faulty = shuffled(filter(_has_a_bad_word, items), args.seed)[: args.faulty]
-        correct = shuffled((item for item in items if item.consistent), args.seed)[: args.correct]
-        sets.append(interleave([faulty, correct]))
-    return run_cases("edit", args, [Case(item=item) for item in interleave(sets)])
+        wrong = shuffled(filter(_has_a_bad_word, items), args.seed)[:faulty]
+        right = shuffled((item for item in items if item.consistent), args.seed)[:correct]
+        sets.append(interleave([wrong, right]))
+    return [Case(item=item) for item in interleave(sets)]
 
 
 def scores(row: Row) -> dict[str, float]:
-    return _scores(row.case.item, row.output.summary)
+    return edit_scores(row.case.item, row.output.summary)
 
 
 def failure(row: Row) -> tuple[float, str] | None:
@@ -70,7 +74,7 @@ def _has_a_bad_word(item: Item) -> bool:
     return item.correction is not None and bool(bad_words(item.summary, item.correction))
 
 
-def _scores(item: Item, output: str) -> dict[str, float]:
+def edit_scores(item: Item, output: str) -> dict[str, float]:
     edited = output != item.summary
     score = {"edited": edited, "invented": bool(invented(item.source, item.summary, output))}
     if item.correction is None:
@@ -93,7 +97,8 @@ def _table(title: str, rows: Sequence[Row], columns: dict[str, str]) -> str:
         return ""
     ours = {name: sample_of(group, scores) for name, group in groups.items()}
     idle = [
-        sample_of(g, lambda r: _scores(r.case.item, r.case.item.summary)) for g in groups.values()
+        sample_of(g, lambda r: edit_scores(r.case.item, r.case.item.summary))
+        for g in groups.values()
     ]
     lines = [line(name, group, [ours[name]]) for name, group in groups.items()]
     lines += [line("**mean**", rows, list(ours.values())), {"Set": "do nothing", **cells(idle)}]

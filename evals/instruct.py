@@ -4,14 +4,20 @@ import argparse
 from collections.abc import Sequence
 
 from evals.data import load
-from evals.extended.constraints import KINDS, MET_FROM
+from evals.extended.constraints import KINDS, MET_FROM, Kind
 from evals.extended.generate import extend
 from evals.extended.judge import Judge
 from evals.extended.report import adherence_tables, falsely_met, grades
 from evals.measures.bertscore import load_encoder
 from evals.measures.content import rouge
-from evals.options import add_bertscore_option, add_names_option, add_run_options, count
-from evals.records import Row
+from evals.options import (
+    add_bertscore_option,
+    add_judge_option,
+    add_names_option,
+    add_run_options,
+    count,
+)
+from evals.records import Case, Row
 from evals.sampling import interleave, shuffled
 
 SETS = ("cnndm", "xsum")
@@ -24,28 +30,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--n", type=count, default=12, help="summaries per set (default: 12)")
     add("--draft", choices=list(_DRAFTS), default="both", help="both (the default) runs each twice")
     add_names_option(parser, "--kinds", KINDS)
-    add("--judge", metavar="SPEC", help="the model that grades focus, tone, perspective and style")
+    add_judge_option(parser)
     add_bertscore_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from evals.runner import run_cases  # reading a file does not need the graph
 
-    sets = []
-    for name in args.sets:
-        items = shuffled(load(args.data, name, args.part), args.seed)[: args.n]
-        # The two sets start half a cycle apart, so that a short run has every kind.
-        start = SETS.index(name) * len(args.kinds) // 2
-        sets.append([extend(item, i, args.kinds, args.seed) for i, item in enumerate(items, start)])
     cases = [
         case.model_copy(update={"with_draft": with_draft})
-        for case in interleave(sets)
+        for case in sample(args, args.sets, args.n, args.kinds)
         for with_draft in _DRAFTS[args.draft]
     ]
     grade = Judge(args.judge, args.retry_errors).grade if args.judge else None
     if args.bertscore:
         load_encoder(args.bertscore)  # fail now, not after the run
     return run_cases("instruct", args, cases, grade, kinds=",".join(args.kinds))
+
+
+def sample(
+    args: argparse.Namespace, names: Sequence[str], n: int, kinds: Sequence[Kind]
+) -> list[Case]:
+    sets = []
+    for name in names:
+        items = shuffled(load(args.data, name, args.part), args.seed)[:n]
+        # The two sets start half a cycle apart, so that a short run has every kind.
+        start = SETS.index(name) * len(kinds) // 2
+        sets.append([extend(item, i, kinds, args.seed) for i, item in enumerate(items, start)])
+    return interleave(sets)
 
 
 def scores(row: Row) -> dict[str, float]:

@@ -3,19 +3,18 @@
 import argparse
 import resource
 import time
-from pathlib import Path
 
 from c3e import check
 from evals.data import Item, load
 from evals.markdown import table
-from evals.options import count
+from evals.options import add_data_option, count
 from evals.sampling import interleave, shuffled
 
 SIZES = (5_000, 50_000, 500_000)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", type=Path, default=Path("data"), help="folder (default: data)")
+    add_data_option(parser)
     parser.add_argument("--n", type=count, default=12, help="consistent summaries (default: 12)")
     parser.add_argument("--model", metavar="SPEC", help="as for c3e")
     parser.add_argument("--checker", metavar="SPEC", help="as for c3e")

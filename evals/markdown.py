@@ -40,7 +40,7 @@ def by_set(rows: Iterable[Row]) -> dict[str, list[Row]]:
 def cost(rows: Sequence[Row]) -> dict[str, str]:
     """The cells that stand beside every quality figure: errors, and the mean cost of a row."""
     cells = {"Errors": str(sum(not row.result for row in rows))}
-    usages = [row.output.usage for row in finished(rows)]
+    usages = [row.best.usage for row in rows if row.best]
     spent = [(u.calls, u.input_tokens + u.output_tokens, u.seconds) for u in usages]
     if spent:
         calls, tokens, seconds = np.mean(spent, axis=0)

@@ -11,11 +11,13 @@ from c3e.result import Result
 from evals.data import Item
 from evals.extended.constraints import Constraint
 
+Experiment = Literal["check", "edit", "instruct"]
+
 
 class Header(BaseModel):
     """What every row of a file has in common."""
 
-    experiment: Literal["check", "edit", "instruct"]
+    experiment: Experiment
     settings: dict[str, Any]
 
 
@@ -53,12 +55,22 @@ class Row(BaseModel):
     code: str  # a digest of the c3e package that ran it
     result: Result | None = None
     error: str | None = None
+    before_error: Result | None = None  # the best that the system had when it failed
     grades: Grades | None = None
 
     @property
     def output(self) -> Result:
         assert self.result, "rows with an error are counted and never scored"
         return self.result
+
+    @property
+    def best(self) -> Result | None:
+        return self.result or self.before_error
+
+    @property
+    def delivered(self) -> str:
+        """The summary that a user is left with, even after an error."""
+        return self.best.summary if self.best else self.case.item.summary
 
 
 @dataclass

@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,18 @@ from langsmith import tracing_context
 import c3e
 from c3e.api import run_graph
 from c3e.errors import AccessError, C3EError, ModelError
-from c3e.graph.build import Graph, build_graph
+from c3e.graph.build import build_graph
+from c3e.result import Result
 from c3e.settings import Settings
 from evals.options import SETTINGS
-from evals.records import Case, Header, Row, RunFile
+from evals.records import Case, Experiment, Header, Row, RunFile
 from evals.table import publish
+
+System = Callable[[dict[str, Any]], Result]
 
 
 def run_cases(
-    experiment: str,
+    experiment: Experiment,
     args: argparse.Namespace,
     cases: list[Case],
     grade: Callable[[Row], Row] | None = None,
@@ -36,30 +40,41 @@ def run_cases(
         settings={"part": args.part, "seed": args.seed, **recorded, **own_settings},
     )
     file = RunFile.resume(args.out or Path(f"runs/{experiment}.jsonl"), header, cases)
-    code = _code_digest()
-    # The data sets' text stays here, whatever LANGSMITH_TRACING says; `upload` is the way out.
-    with tracing_context(enabled=False):
-        for number, case in enumerate(cases, 1):
-            row = file.rows.get(case.key)
-            if row is None or (row.error and args.retry_errors):
-                file.add(row := _run(graph, case, code))
-                print(f"[{number}/{len(cases)}] {case.key}: {_outcome(row)}", file=sys.stderr)
-            if grade and row.result and (graded := grade(row)) != row:
-                file.add(graded)
-                print(f"[{number}/{len(cases)}] {case.key}: sent to the judge", file=sys.stderr)
+    fill(file, cases, partial(run_graph, graph), args.retry_errors, grade)
     rows = [file.rows[case.key] for case in cases]
     publish(file, rows, getattr(args, "bertscore", None))
     _require_a_result(rows)
     return 0
 
 
-def _run(graph: Graph, case: Case, code: str) -> Row:
+def fill(
+    file: RunFile,
+    cases: Sequence[Case],
+    system: System,
+    retry_errors: bool,
+    grade: Callable[[Row], Row] | None,
+) -> None:
+    code = _code_digest()
+    # The data sets' text stays here, whatever LANGSMITH_TRACING says; `upload` is the way out.
+    with tracing_context(enabled=False):
+        for number, case in enumerate(cases, 1):
+            row = file.rows.get(case.key)
+            if row is None or (row.error and retry_errors):
+                file.add(row := _run(system, case, code))
+                print(f"[{number}/{len(cases)}] {case.key}: {_outcome(row)}", file=sys.stderr)
+            if grade and (graded := grade(row)) != row:
+                file.add(graded)
+                print(f"[{number}/{len(cases)}] {case.key}: sent to the judge", file=sys.stderr)
+
+
+def _run(system: System, case: Case, code: str) -> Row:
     try:
-        return Row(case=case, code=code, result=run_graph(graph, case.request))
+        return Row(case=case, code=code, result=system(case.request))
     except AccessError:
         raise  # every other row would fail too
     except C3EError as error:
-        return Row(case=case, code=code, error=str(error))
+        so_far = error.result if isinstance(error, ModelError) else None
+        return Row(case=case, code=code, error=str(error), before_error=so_far)
 
 
 def _outcome(row: Row) -> str:

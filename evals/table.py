@@ -57,6 +57,6 @@ def _heading(file: RunFile, rows: Sequence[Row]) -> str:
         f"Code: {', '.join(versions)}." if versions else "",
         "**These rows come from different versions of c3e.**" if len(versions) > 1 else "",
         "Brackets hold 95% bootstrap intervals. Calls, tokens and seconds are means per row.",
-        "Rows with an error are counted under Errors and in no other figure.",
+        "Rows with an error are counted under Errors and in no quality figure.",
     ]
     return f"# {file.header.experiment}\n\n" + "\n".join(filter(None, notes)) + "\n\n"

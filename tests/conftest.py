@@ -17,6 +17,20 @@ def pytest_configure():
 
 
 @pytest.fixture
+def word_scorers(monkeypatch):
+    """In place of the independent scorers' models: whether the source holds each word."""
+
+    def score(*arguments):
+        *_, source, sentence = arguments
+        return [float(word in source) for word in sentence.rstrip(".").split()]
+
+    monkeypatch.setattr("evals.scorers.questions.question_scores", score)
+    monkeypatch.setattr("evals.scorers.entailment.clause_scores", score)
+    monkeypatch.setattr("evals.scorers.entailment.classifier_scores", score)
+    monkeypatch.setattr("evals.scorers.entailment.supported_label", lambda model: 0)
+
+
+@pytest.fixture
 def server(monkeypatch):
     """A scripted model server, which `openai:` and `ollama:` specs and the default model use."""
     with ScriptedServer() as scripted:

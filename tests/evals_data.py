@@ -37,6 +37,11 @@ def write_data(folder):
                 texts = {"article": source, "summary": text, "reference": right}
                 add("frank/benchmark_data.json", **ids, **texts, split=split)
                 add("frank/human_annotations.json", **ids, dataset=dataset, Factuality=good or 0.5)
+                stored = {
+                    "FactCC": float(good),
+                    "Dep Entail": None if town == "Alder" else 1 - good,
+                }
+                add("frank/baseline_factuality_metrics_outputs.json", **ids, **stored)
             add(
                 f"defacto/{'test' if split == 'test' else 'train' if town < 'D' else 'val'}.jsonl",
                 doc_id=key,

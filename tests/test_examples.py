@@ -11,7 +11,7 @@ from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
 
 from evals.scripted import Raw, judge_by_words
-from tests.dev_server import wait_until
+from tests.waiting import wait_until
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 MENDED = "The sea wall will cost $18.4 million."

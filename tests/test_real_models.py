@@ -13,6 +13,7 @@ from c3e.models.registry import open_backend
 from c3e.models.request import Reply
 from c3e.prompts.compose import ask_for_json, ask_for_text
 from c3e.result import Usage
+from evals.scorers.panel import SCORERS, open_panel
 
 TINY_CHAT = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 SMALL_CHECKERS = ["local:cross-encoder/nli-deberta-v3-base", "local:google/flan-t5-base"]
@@ -139,3 +140,11 @@ def test_the_default_models_flag_and_repair(source, draft, repaired):
 def test_the_default_models_leave_a_right_draft_alone(source, draft):
     result = summarize(source, draft)
     assert (result.status, result.summary, result.usage.calls) == ("passed", draft, 0)
+
+
+@slow
+def test_each_independent_scorer_prefers_the_true_sentence(tmp_path):
+    source = (EXAMPLES / "article.txt").read_text("utf-8")
+    with open_panel(tmp_path, SMALL_CHECKERS[0].removeprefix("local:")) as panel:
+        right, wrong = (panel(source, f"The project will cost ${n} million.") for n in (18.4, 95))
+    assert all(right[name] > wrong[name] for name in SCORERS)

@@ -1,8 +1,11 @@
 """Two real servers: one as shipped, and one with tokens and hidden tracing."""
 
 import json
+import os
 import re
 import runpy
+import shlex
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -14,10 +17,12 @@ from langgraph_sdk import get_sync_client
 
 from c3e import Result
 from c3e.limits import MAX_DRAFT_CHARS
+from evals.dev_server import ROOT, dev_server
 from evals.scripted import Raw, ScriptedServer, judge_by_words
 from tests.collector import Collector
-from tests.dev_server import ROOT, dev_server, wait_until
 from tests.embedding import GOOD, SOURCE
+from tests.manual import commands
+from tests.waiting import wait_until
 
 BAD = {"source": SOURCE, "draft": "The depot holds rusty zirconium bolts."}
 KEY = "sk-the-operators-model-key"
@@ -32,7 +37,10 @@ def serve(folder, **environment):
             "OPENAI_API_KEY": KEY,
             "C3E_MODEL": "openai:scripted",
         }
-        with dev_server(folder, environment) as url, httpx.Client(base_url=url, timeout=60) as http:
+        with (
+            dev_server(folder, os.environ | environment) as url,
+            httpx.Client(base_url=url, timeout=60) as http,
+        ):
             client = get_sync_client(url=url, api_key=None)
             yield SimpleNamespace(
                 url=url, http=http, client=client, model=model, collector=collector, folder=folder
@@ -283,3 +291,10 @@ def test_no_text_reaches_traces_and_no_secret_is_kept(shared):
     kept = json.dumps([client.threads.get_history(thread, limit=99), client.runs.list(thread)])
     for secret in (KEY, TOKENS["first"], collector.environment["LANGSMITH_API_KEY"]):
         assert secret not in traces + log + kept
+
+
+def test_the_request_in_the_docs(local):
+    (command,) = [command for command in commands() if command.startswith("curl")]
+    command = command.replace("http://127.0.0.1:2024", local.url)
+    answer = subprocess.run(shlex.split(command), capture_output=True, check=True).stdout
+    assert Result.model_validate_json(answer).rounds[0].summary == "It opened in 2009."

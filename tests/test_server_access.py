@@ -2,7 +2,7 @@ import pytest
 
 from c3e import InputError, Settings
 from c3e.server.access import LOCAL_USER, Access, Refusal
-from tests.dev_server import ROOT
+from evals.dev_server import ROOT
 
 NO_TOKENS = Access({}, frozenset())
 

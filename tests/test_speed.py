@@ -1,4 +1,3 @@
-import json
 from importlib.util import find_spec
 from types import SimpleNamespace
 
@@ -11,7 +10,7 @@ from c3e.models.openai import OpenAIBackend
 from c3e.models.request import Request
 from c3e.result import Usage
 from evals.__main__ import main
-from evals.scripted import Raw
+from evals.scripted import Raw, judge_by_words
 from evals.speed import right_draft
 from evals.speed.endpoint import serve
 from evals.speed.peer_process import install_peers
@@ -36,21 +35,10 @@ def speed(tmp_path):
     return run
 
 
-def test_presets_get_the_same_drafts(speed, server, tmp_path, capsys):
-    status, lines = speed("presets", "--n=2")
-    assert status == 0
-    assert [(line["Preset"], line["n"]) for line in lines] == [("grounded", "2"), ("paper", "2")]
-    assert lines[1]["Faulty, repaired"] == "0 of 1"  # the script approves whatever it is given
-    items = [json.loads(line)["item"] for line in (tmp_path / "out.jsonl").read_text().splitlines()]
-    assert items[:2] == items[2:]
-    assert [item["consistent"] for item in items[:2]] == [False, True]
-    assert "| paper / grounded | 2 |" in capsys.readouterr().out
-
-
 def test_a_run_that_is_stopped_keeps_what_it_measured(speed, server):
-    server.script("CriticCoT", Raw(status=401))
-    status, lines = speed("presets", "--n=2")
-    assert (status, [line["Preset"] for line in lines]) == (3, ["grounded"])
+    server.script("judge", judge_by_words, judge_by_words, Raw(status=401))
+    status, (line,) = speed("peers", "--n=4", "--systems=c3e-llm", "--model=openai:scripted")
+    assert (status, line["n"]) == (3, "1")
 
 
 def test_checking_is_scored_against_the_labels(speed, server):

@@ -1,7 +1,7 @@
 """A batch's results as a CSV file that is safe to open in a spreadsheet."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,15 @@ def status_of(row: dict[str, Any]) -> str:
 
 
 def write_table(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    write_sheet(path, COLUMNS, map(_cells, rows))
+
+
+def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> None:
     # Without the byte-order mark, Excel reads UTF-8 in the system's code page.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(COLUMNS)
-        for row in rows:
-            cells = _cells(row)
-            writer.writerow(_as_text(cells.get(column)) for column in COLUMNS)
+        writer.writerow(columns)
+        writer.writerows([_as_text(row.get(column)) for column in columns] for row in rows)
 
 
 def _cells(row: dict[str, Any]) -> dict[str, Any]:

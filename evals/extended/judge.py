@@ -53,8 +53,8 @@ class Judge:
         grades = Grades(judge=self.spec)
         original = row.case.item.summary
         try:
-            ours = self._ask(row, row.output.summary)
-            grades.original = ours if row.output.summary == original else self._ask(row, original)
+            ours = self._ask(row, row.delivered)
+            grades.original = ours if row.delivered == original else self._ask(row, original)
             grades.output = ours
         except AccessError:
             raise

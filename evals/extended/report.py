@@ -13,7 +13,7 @@ from evals.records import Row
 
 def grades(row: Row, original: bool = False) -> dict[str, int]:
     """By kind, for C3E's summary or the data set's. A soft kind is missing unless it was judged."""
-    summary = row.case.item.summary if original else row.output.summary
+    summary = row.case.item.summary if original else row.delivered
     counted = {c.kind: c.grade(summary) for c in row.case.constraints if c.countable}
     judged = (row.grades.original if original else row.grades.output) if row.grades else {}
     return {**judged, **{str(kind): grade for kind, grade in counted.items()}}

@@ -15,9 +15,12 @@ def rouge(summary: str, reference: str) -> dict[str, float]:
 
 def lead(article: str, summary: str) -> str:
     """The article's first sentences, cut to as many words as `summary` has."""
-    # FRANK's XSum articles have no space between sentences.
-    spaced = re.sub(r"(?<=[a-z\d][.!?])(?=[A-Z])", " ", article)
-    return " ".join(spaced.split()[: len(summary.split())])
+    return " ".join(spaced(article).split()[: len(summary.split())])
+
+
+def spaced(article: str) -> str:
+    """FRANK's XSum articles have no space between sentences."""
+    return re.sub(r"(?<=[a-z\d][.!?])(?=[A-Z])", " ", article)
 
 
 @cache

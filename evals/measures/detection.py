@@ -4,10 +4,22 @@ scikit-learn's versions, which the tests compare with, validate their input on e
 would take a minute over the resamples of one table.
 """
 
+import zlib
+
 import numpy as np
 
 from c3e.result import Result
+from evals.data import Item
 from evals.measures.bootstrap import Values, mean
+
+
+def labels(item: Item) -> dict[str, float]:
+    """The columns that the measures below compare a score with."""
+    return {
+        "consistent": item.consistent,
+        "human": np.nan if item.human_score is None else item.human_score,
+        "system": zlib.crc32((item.system or "").encode()),
+    }
 
 
 def consistency_score(result: Result) -> float:

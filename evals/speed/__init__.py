@@ -6,7 +6,7 @@ from pathlib import Path
 
 from langsmith import tracing_context
 
-EXPERIMENTS = ("presets", "peers", "batch", "right_draft", "startup", "interfaces")
+EXPERIMENTS = ("peers", "batch", "right_draft", "startup", "interfaces")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from c3e.errors import InputError
 from evals.data import load
 from evals.markdown import table
+from evals.options import add_sample_options, add_size_option
 from evals.sampling import shuffled
 from evals.speed.agreeable import agreeable_model, batch_files
-from evals.speed.options import add_sample_options, add_size_option
 from evals.speed.processes import C3E, timed
 
 LATENCY = 0.5
@@ -22,7 +22,7 @@ CONCURRENCY = 32
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_sample_options(parser)
+    add_sample_options(parser, "reporting")
     add_size_option(parser, 1920, "rows")
 
 

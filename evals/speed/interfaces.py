@@ -17,13 +17,12 @@ from typing import Any
 import c3e
 from c3e.batch.runners import ServerRunner
 from evals.data import load
+from evals.dev_server import dev_server
 from evals.markdown import table
-from evals.options import add_names_option
+from evals.options import add_names_option, add_sample_options, add_size_option
 from evals.sampling import shuffled
 from evals.speed.agreeable import agreeable_model, batch_files
-from evals.speed.dev_server import dev_server
-from evals.speed.options import add_sample_options, add_size_option
-from evals.speed.processes import C3E, timed
+from evals.speed.processes import C3E, environment, timed
 
 INTERFACES = ("python", "cli", "batch", "server")
 LARGE_WORDS = 55_000
@@ -34,7 +33,7 @@ Send = Callable[[list[Request]], object]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_sample_options(parser)
+    add_sample_options(parser, "reporting")
     add_size_option(parser, 3, "runs of each")
     add_names_option(parser, "--interfaces", INTERFACES)
 
@@ -94,7 +93,7 @@ def _sender(name: str, folder: Path, stack: ExitStack) -> Send:
         return partial(_command if name == "cli" else _batch, folder)
     run: Callable[[Request], object] = _python
     if name == "server":
-        run = ServerRunner(stack.enter_context(dev_server(folder)), {}, timeout=600)
+        run = ServerRunner(stack.enter_context(dev_server(folder, environment())), {}, timeout=600)
     run({"source": "The ferry sails at noon. It is late."})  # a process that stays up imports once
     return lambda requests: run(*requests)
 

@@ -13,22 +13,20 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from c3e.facts.local_checker import SECOND_CHECKER
 from c3e.graph.build import build_graph
-from c3e.models.entailment import open_entailment
 from c3e.result import Usage
-from c3e.settings import DEFAULT_CHECKER, DEFAULT_MODEL
+from c3e.settings import DEFAULT_CHECKER, DEFAULT_MODEL, Settings
 from evals.data import Item, load
 from evals.markdown import figure, table
 from evals.measures.bootstrap import Sample
 from evals.measures.detection import balanced_accuracy
-from evals.options import add_names_option
+from evals.options import add_names_option, add_sample_options, add_size_option
 from evals.sampling import balanced
 from evals.speed.agreeable import openai_variables
 from evals.speed.endpoint import Endpoint, serve
-from evals.speed.options import add_sample_options, add_size_option
 from evals.speed.peer_process import install_peers, peer
-from evals.speed.trials import WARM_UP, Outcome, System, costs, race, ratios, through
+from evals.speed.trials import Outcome, System, costs, race, ratios, through
+from evals.warm_up import WARM_UP, load_checker
 
 OURS = ("c3e-local", "c3e-llm")
 PEERS = ("ragas", "deepeval")
@@ -36,7 +34,7 @@ _TIMEOUT = 3600
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_sample_options(parser)
+    add_sample_options(parser, "reporting")
     add_size_option(parser, 6, "summaries, half of them faulty")
     add_names_option(parser, "--systems", OURS + PEERS)
     add = parser.add_argument
@@ -68,15 +66,12 @@ def tables(args: argparse.Namespace) -> Iterator[str]:
 
 def _open(name: str, args: argparse.Namespace, stack: ExitStack) -> System:
     model = args.model.partition(":")[2]
-    if name in PEERS:
-        system = stack.enter_context(peer(install_peers(args.peers_env), name, model))
-    else:
+    if name in OURS:
         checker = "llm" if name == "c3e-llm" else args.checker
-        if checker == DEFAULT_CHECKER:  # only a close call loads its second model
-            open_entailment(SECOND_CHECKER).score([(WARM_UP.source, WARM_UP.summary)])
-        system = through(
-            build_graph(model=f"openai:{model}", checker=checker, check_only=True, timeout=_TIMEOUT)
-        )
+        settings = Settings(model=f"openai:{model}", checker=checker, timeout=_TIMEOUT)
+        load_checker(settings)
+        return through(build_graph(settings, check_only=True))
+    system = stack.enter_context(peer(install_peers(args.peers_env), name, model))
     if error := system(WARM_UP).error:
         print(f"{name}, warming up: {error}", file=sys.stderr)
     return system

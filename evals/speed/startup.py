@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from evals.markdown import table
-from evals.speed.options import add_size_option
+from evals.options import add_size_option
 from evals.speed.processes import C3E, timed
 
 _COMMANDS = {

@@ -14,21 +14,11 @@ from c3e.result import Usage
 from evals.data import Item
 from evals.markdown import BLANK
 
-# Reworded, so that a checker has to load its model to judge it.
-WARM_UP = Item(
-    set="",
-    id="",
-    source="The ferry leaves the harbour at noon.",
-    summary="A boat departs at noon.",
-    consistent=True,
-)
-
 
 class Outcome(BaseModel):
     """One system's work on one summary. Failed work costs time and tokens too."""
 
     passed: bool = False
-    summary: str | None = None
     error: str | None = None
     usage: Usage = Usage()
 
@@ -56,7 +46,7 @@ def through(graph: Graph) -> System:
         except C3EError as error:
             so_far = error.result if isinstance(error, ModelError) else None
             return Outcome(error=str(error), usage=so_far.usage if so_far else Usage())
-        return Outcome(passed=result.status == "passed", summary=result.summary, usage=result.usage)
+        return Outcome(passed=result.status == "passed", usage=result.usage)
 
     return attempt
 

@@ -1,36 +1,39 @@
-"""`langgraph dev` on loopback, serving the graph from a scratch folder."""
+"""The real `langgraph dev` on loopback, with the shipped configuration, in a scratch folder."""
 
-import json
+import shutil
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
 
 from c3e.errors import ModelError
-from evals.speed.processes import environment
 
+ROOT = Path(__file__).parent.parent
 _PATIENCE = 120
 
 
 @contextmanager
-def dev_server(folder: Path) -> Iterator[str]:
-    """Yields its URL. The checkout's own configuration could bring in a real model by `.env`."""
-    (folder / "served.py").write_text("from c3e import build_graph\n\ngraph = build_graph()\n")
-    config = {"dependencies": ["."], "graphs": {"c3e": "./served.py:graph"}}
-    (folder / "langgraph.json").write_text(json.dumps(config))
+def dev_server(folder: Path, environment: Mapping[str, str]) -> Iterator[str]:
+    """Yields its URL. It keeps its state and its `log` in `folder`."""
+    shutil.copy(ROOT / "langgraph.json", folder)
+    (folder / "c3e").symlink_to(ROOT / "c3e")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    url, log = f"http://127.0.0.1:{port}", folder / "server.log"
-    command = ["-m", "langgraph_cli", "dev", "--no-browser", "--no-reload", f"--port={port}"]
+    url, log = f"http://127.0.0.1:{port}", folder / "log"
+    options = f"--no-browser --no-reload --n-jobs-per-worker 12 --port {port}".split()
     with (
         log.open("wb") as output,
         subprocess.Popen(
-            [sys.executable, *command], cwd=folder, env=environment(), stdout=output, stderr=output
+            [sys.executable, "-m", "langgraph_cli", "dev", *options],
+            cwd=folder,
+            env={**environment, "LANGGRAPH_CLI_NO_ANALYTICS": "1"},
+            stdout=output,
+            stderr=output,
         ) as server,
     ):
         try:

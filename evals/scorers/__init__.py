@@ -1,0 +1,1 @@
+"""Factuality scorers that share no model, sentence splitter or retrieval with C3E's loop."""
