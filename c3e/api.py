@@ -16,7 +16,8 @@ from c3e.result import Result
 from c3e.settings import Settings
 
 Text = str | Path
-Instructions = str | Sequence[str | Control | dict[str, Any]]
+Instruction = str | Control | dict[str, Any]
+Instructions = Instruction | Sequence[Instruction]
 OnProgress = Callable[[dict[str, Any]], None]
 
 
@@ -103,7 +104,7 @@ class _Listener:
 
 
 def _request(source: Text, draft: Text | None, instructions: Instructions) -> dict[str, Any]:
-    items = [instructions] if isinstance(instructions, str) else instructions or ()
+    items = [instructions] if isinstance(instructions, str | Control | dict) else instructions or ()
     return {
         "source": _read("source", source),
         "draft": _read("draft", draft),

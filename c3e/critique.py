@@ -4,21 +4,20 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from c3e.facts.finding import Finding
 from c3e.result import Claim, ControlResult, Status
 from c3e.settings import Options
 
 
 class Critique(BaseModel):
     summary: str
-    claims: list[Finding]
+    claims: list[Claim]
     controls: list[ControlResult]
     factuality: int | None
     adherence: int | None
     feedback: str
 
     @property
-    def rejected(self) -> list[Finding]:
+    def rejected(self) -> list[Claim]:
         return [claim for claim in self.claims if claim.rejected]
 
     @property

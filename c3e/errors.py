@@ -7,6 +7,17 @@ if TYPE_CHECKING:
 
     from c3e.result import Result
 
+_REMEDIES = {"missing": "is missing; give it", "extra_forbidden": "is unknown; check its spelling"}
+
+
+def brief(cause: object) -> str:
+    """Someone else's message, as part of one of ours."""
+    return " ".join(str(cause).split())[:200]
+
+
+def _plain(message: str) -> str:
+    return message.removeprefix("Value error, ").replace("Input should be", "must be", 1)
+
 
 class C3EError(Exception):
     """The base of every error that C3E raises on purpose."""
@@ -19,7 +30,10 @@ class InputError(C3EError, ValueError):
     def from_validation(cls, error: "ValidationError") -> "InputError":
         """Name each bad field, without quoting its value."""
         problems = [
-            (".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, "))
+            (
+                ".".join(map(str, problem["loc"])),
+                _REMEDIES.get(problem["type"]) or _plain(problem["msg"]),
+            )
             for problem in error.errors()
         ]
         return cls("; ".join(f"{field}: {text}" if field else text for field, text in problems))

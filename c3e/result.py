@@ -8,6 +8,7 @@ FORMAT_VERSION = 1
 
 Status = Literal["passed", "failed", "unverified"]
 Verdict = Literal["supported", "contradicted", "unsupported", "unverified"]
+REJECTIONS = ("contradicted", "unsupported")
 Role = Literal["controller", "critic", "editor"]
 # The typology of FRANK (Pagnoni, Balachandran and Tsvetkov, 2021).
 ErrorType = Literal[
@@ -44,7 +45,7 @@ class Claim(BaseModel):
 
     @property
     def rejected(self) -> bool:
-        return self.verdict in ("contradicted", "unsupported")
+        return self.verdict in REJECTIONS
 
 
 class ControlResult(BaseModel):

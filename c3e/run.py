@@ -12,7 +12,7 @@ from c3e.errors import AccessError, C3EError, InputError
 from c3e.facts.checkers import open_checker
 from c3e.facts.source import Source
 from c3e.facts.verifier import Verifier
-from c3e.limits import MAX_DRAFT_CHARS, MAX_INSTRUCTIONS, MAX_SOURCE_CHARS
+from c3e.limits import MAX_DRAFT_CHARS, MAX_INSTRUCTIONS, MAX_SOURCE_CHARS, TOO_MANY_INSTRUCTIONS
 from c3e.models.chat import Chat
 from c3e.models.registry import open_backend
 from c3e.models.request import Request
@@ -53,6 +53,10 @@ class Run:
     def instructions(self) -> list[str]:
         return [control.instruction for control in self.controls]
 
+    @property
+    def focus(self) -> str:
+        return " ".join(control.value for control in self.controls if control.kind == "focus")
+
     @cached_property
     def source(self) -> Source:
         return _index(self.job.source)
@@ -66,6 +70,11 @@ class Run:
         model = self.job.model or self.settings.model_for(role)
         backend = open_backend(model, self.settings.context_window, self.settings.timeout)
         return Chat(backend, self.usage)
+
+    def model_name(self, role: Role) -> str:
+        """Without opening a spec, which may be one that this run has no use for."""
+        model = self.job.model or self.settings.model_for(role)
+        return model if isinstance(model, str) else self.chat(role).backend.name
 
     def first_time(self, request: Request[Any]) -> bool:
         """False if this run has made the very same request before."""
@@ -119,9 +128,11 @@ def _permitted_job(settings: Settings, state: Any) -> Job:
         raise InputError.from_validation(error) from None
     if job.model and job.model not in settings.choices:
         allowed = ", ".join(settings.choices) or "none"
-        raise InputError(f"model: not among those that the operator allows ({allowed})")
+        raise InputError(
+            f"model: not among those that the operator allows ({allowed}); leave it out"
+        )
     if len(state.get("checklist", ())) > MAX_INSTRUCTIONS:
-        raise InputError(f"instructions: over the limit of {MAX_INSTRUCTIONS}; give fewer")
+        raise InputError(f"instructions: {TOO_MANY_INSTRUCTIONS}")
     summaries = state.get("current") or "", (state.get("critique") or {}).get("summary", "")
     if max(map(len, summaries)) > MAX_DRAFT_CHARS:
         raise InputError(f"summary: over the limit of {MAX_DRAFT_CHARS:,} characters; split it")

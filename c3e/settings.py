@@ -29,7 +29,7 @@ class Calibration(BaseModel):
 class Options(BaseModel):
     """The settings that travel in a run's state, and that a run's context may override."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True)
 
     preset: Preset = Field(default="grounded", description="How to criticise and edit.")
     max_rounds: int = Field(
@@ -67,7 +67,7 @@ class Settings(Options):
 
     def __init__(self, **values: Any) -> None:
         try:
-            super().__init__(**values)
+            super().__init__(**{name: value for name, value in values.items() if value is not None})
         except ValidationError as error:
             raise InputError.from_validation(error) from None
 
@@ -84,6 +84,10 @@ class Settings(Options):
         """The specs that a run may name as its model."""
         default = [self.model] if isinstance(self.model, str) else []
         return list(dict.fromkeys([*default, *self.allowed_models]))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Options.model_fields))
 
     def model_for(self, role: Role) -> Any:
         return getattr(self, f"{role}_model") or self.model

@@ -45,10 +45,6 @@ def trace_scores(scores: Mapping[str, int | None]) -> None:
             _feedback.submit(_send_scores, span, scores)
 
 
-def wait_for_feedback() -> None:
-    _feedback.submit(lambda: None).result()
-
-
 def hide_text(*configs: RunnableConfig | None) -> None:
     """Make each client that a run under `configs` reports to drop all text, from now on.
 

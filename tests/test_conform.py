@@ -10,10 +10,9 @@ from c3e.controls.parse import read_instructions
 from c3e.editing.conform import conform
 from c3e.editing.fitting.shorten import shorter_forms
 from c3e.facts.claims import find_claims
-from c3e.facts.finding import Finding
 from c3e.models.backend import Backend
 from c3e.models.chat import Chat
-from c3e.result import ControlResult
+from c3e.result import Claim, ControlResult
 from c3e.run import Run
 from c3e.settings import Options
 
@@ -60,7 +59,7 @@ class Checker:
         claims = find_claims(summary)
         verdicts = ["supported" if ok else "unsupported" for ok in self.sound(claims)]
         return [
-            Finding(text=c.text, start=c.start, end=c.end, verdict=verdict, reason="", passages=[])
+            Claim(text=c.text, start=c.start, end=c.end, verdict=verdict, reason="")
             for c, verdict in zip(claims, verdicts, strict=True)
         ]
 

@@ -39,6 +39,8 @@ def verify(source, summary):
         ("Ann scored 3 goals and Bo hit 5 goals.", "Ann scored five goals.", "five"),
         ("Launch is on 3 March. We hired 9 staff.", "Launch is on 9 March.", "9"),
         ("Talks began on Monday and end on Friday.", "Talks began on Friday and end.", "Friday"),
+        ("The money comes this month.", "The money comes on Monday.", "Monday"),
+        ("Ann Lee won. She promised homes.", "Ann Lee has won. He promised homes.", "He"),
         ("It opens in June.", "The opening is in October.", "October"),
         ("The minister denied that taxes will rise.", "Taxes will rise.", "Taxes"),
         ("The board did not approve the merger.", "The board approved the merger.", "approved"),
@@ -53,7 +55,7 @@ def verify(source, summary):
     ],
 )
 def test_code_flags(source, summary, span):
-    [claim], _ = verify(source, summary)
+    [*_, claim], _ = verify(source, summary)
     assert (claim.rejected, claim.faulty_span) == (True, span)
     assert claim.error_type
     assert claim.reason
@@ -63,6 +65,8 @@ def test_code_flags(source, summary, span):
     ("source", "summary"),
     [
         ("Revenue was $2,500,000, up twelve percent.", "Revenue rose 12% to $2.5 million."),
+        ("It cost $2.4 million.", "The cost was about $2 million."),
+        ("Talks end Thurs., 4 Sept.", "Talks end on Thursday, 4 September."),
         ("It cost £2,480,000.", "It cost £2.5m."),
         ("Two hundred and five people came.", "205 people came."),
         ("The crowd numbered 1,043.", "More than 1,000 came."),
@@ -128,10 +132,20 @@ def test_only_a_whole_sentence_with_its_speaker_and_referent_passes_unasked(sour
         ),
         ("# CEO arrested for fraud\nCosts fell.", ["CEO arrested for fraud", "Costs fell."]),
         ("# The board approved the merger", ["The board approved the merger"]),
+        ("# Storm kills 300 people\nIt fell.", ["Storm kills 300 people", "It fell."]),
+        ("# Mayor resigns\n## Next steps\n**Q3 2026 results**\nGo.", ["Mayor resigns", "Go."]),
+        ("## Summary: the mayor resigned\nGo.", ["Summary: the mayor resigned", "Go."]),
+        ("In summary, a storm killed us:\n- Go.", ["In summary, a storm killed us:", "Go."]),
+        ("Here's a summary of the news article in 50 words:\nGo.", ["Go."]),
     ],
 )
 def test_headings_lead_ins_and_markers_are_not_claims(summary, claims):
     assert [claim.text for claim in find_claims(summary)] == claims
+
+
+def test_a_quotation_without_its_marks_is_no_copy():
+    source = '"The wall is safe. Nobody need worry," the builder claimed.'
+    assert verify(source, "The wall is safe.")[1] == ["The wall is safe."]
 
 
 def test_a_pronoun_is_read_with_what_it_refers_to():

@@ -125,3 +125,10 @@ def test_a_sentence_in_the_sources_own_voice_is_not_spliced_in(server):
     source = "Launch is on 3 March. We offer you a trial of the premium plan."
     result = summarize(source, "Launch is on 3 March. Acme withdrew the premium plan trial.")
     assert result.summary == "Launch is on 3 March."
+
+
+def test_a_numbered_list_closes_up_after_a_removal(server):
+    draft = "1. The team chose Postgres.\n2. Giraffes juggle nightly.\n3. Launch is on 3 March."
+    assert (
+        summarize(SOURCE, draft).summary == "1. The team chose Postgres.\n2. Launch is on 3 March."
+    )

@@ -55,14 +55,14 @@ class Control(BaseModel):
     def _complete(self) -> Self:
         allowed = {"instruction", "kind", *_FIELDS.get(self.kind, ("value",))}
         if stray := [n for n, v in self if v and n not in allowed]:
-            raise ValueError(f"a {self.kind} control has no '{stray[0]}'; remove it")
+            raise ValueError(f"a control of kind '{self.kind}' has no '{stray[0]}'; remove it")
         if self.kind == "length":
             self._check_length()
         elif self.kind == "keywords":
             if not (self.include or self.exclude):
                 raise ValueError("a keywords control needs 'include' or 'exclude'")
         elif not (self.value or self.instruction):
-            raise ValueError(f"a {self.kind} control needs a 'value' or an 'instruction'")
+            raise ValueError(f"a control of kind '{self.kind}' needs a 'value' or an 'instruction'")
         self.instruction = self.instruction or self._in_words()
         return self
 

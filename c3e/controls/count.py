@@ -10,17 +10,22 @@ from c3e.facts.claims import find_claims
 from c3e.result import ControlResult
 from c3e.text.language import LANGUAGES, language_of
 from c3e.text.sentences import LIST_MARKER, Span, split_blocks
-from c3e.text.words import UNSPACED
+from c3e.text.words import STOP_WORDS, UNSPACED
 
 Outcome = tuple[bool, str]
 
 _TOKEN = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _MARKER = re.compile(rf"^[ \t]*(?:{LIST_MARKER.pattern})", re.MULTILINE)
 _WORDS_IN = {"words": 1.0, "characters": 1 / 6.2, "sentences": 25, "bullets": 25, "paragraphs": 100}
+_OPENERS = [
+    *map(str.title, sorted(STOP_WORDS)),
+    *"Although Since Though Unless Yet Now Later Today Yesterday Tomorrow Tonight Soon".split(),
+]
 _PRONOUNS = {
-    # "I" after a capitalised word is a numeral, as in "Elizabeth I"; "us" may be a country.
+    # "I" after a name is a numeral, as in "Elizabeth I"; "us" may be a country.
     "first": re.compile(
-        r"(?:^|[.!?,:] |\b[a-z]\w* |^\W+)[Ii]\b(?!\.\w|-)|\b(?:[Ww]e|[Mm]y|[Oo]ur|me|myself)\b"
+        rf"(?:^|[.!?,:] |\b(?:[a-z]\w*|\w+ly|{'|'.join(_OPENERS)}) |^\W+)[Ii]\b(?!\.\w|-)"
+        r"|\b(?:[Ww]e|[Mm]y|[Oo]ur|me|myself)\b"
         r"|(?<!the )\bus\b(?=[.,]| (?:to|the|an?|that)\b)",
         re.MULTILINE,
     ),

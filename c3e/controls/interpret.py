@@ -16,7 +16,7 @@ def interpret(controls: Sequence[Control], chat: Chat) -> list[Control]:
     typed = list(controls)
     places = [place for place, control in enumerate(typed) if control.kind == "other"]
     # A small model's misreading would be counted, and reported as met.
-    if not places or chat.small:
+    if chat.small:
         return typed
     request = interpret_request([typed[place].instruction for place in places])
     if not chat.fits(request):

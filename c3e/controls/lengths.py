@@ -3,13 +3,9 @@
 import re
 from typing import Any
 
-_ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_VALUES = {word: n for n, word in enumerate(_ONES)} | {
-    word: n * 10 for n, word in enumerate(_TENS, 2)
-}
-_SMALL = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_ONES[1:10])}))?|{'|'.join(_ONES)})\b"
+from c3e.text.numbers import ONES, TENS, read_words
+
+_SMALL = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(ONES[1:10])}))?|{'|'.join(ONES)})\b"
 _HUNDREDS = rf"(?:(?:(?:{_SMALL}|a)[ -])?hundred(?:(?: and)?[ -]{_SMALL})?|{_SMALL})"
 NUMBER = (
     rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,9}}|(?:(?:{_SMALL}|a) )?thousand(?: {_HUNDREDS})?"
@@ -60,15 +56,7 @@ LENGTH = re.compile(
 def read_number(text: str) -> int:
     if text[0].isdigit():
         return int(text.replace(",", ""))
-    thousands = rest = 0
-    for word in re.findall(r"[a-z]+", text.lower()):
-        if word == "thousand":
-            thousands, rest = max(rest, 1) * 1000, 0
-        elif word == "hundred":
-            rest = max(rest, 1) * 100
-        else:
-            rest = 1 if word in ("a", "single") else rest + _VALUES.get(word, 0)
-    return thousands + rest
+    return 1 if text.lower().endswith(("a", "single")) else int(read_words(text))
 
 
 def read_length(match: re.Match[str], in_a_list: bool) -> dict[str, Any] | None:

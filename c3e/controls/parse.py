@@ -13,7 +13,7 @@ from c3e.controls.keywords import NEGATION, PASSIVE, QUOTED
 from c3e.controls.lengths import LENGTH
 from c3e.controls.wordings import read_clause
 from c3e.errors import InputError
-from c3e.limits import MAX_INSTRUCTION_CHARS, MAX_INSTRUCTIONS
+from c3e.limits import MAX_INSTRUCTION_CHARS, MAX_INSTRUCTIONS, TOO_MANY_INSTRUCTIONS
 from c3e.text.sentences import LIST_MARKER, split_sentences
 from c3e.text.words import one_line
 
@@ -48,7 +48,7 @@ def read_instructions(items: Sequence[str | dict[str, Any] | Control]) -> list[C
             if control not in controls:
                 controls.append(control)
             if len(controls) > MAX_INSTRUCTIONS:
-                raise InputError(f"there are over {MAX_INSTRUCTIONS} instructions; give fewer")
+                raise InputError(f"instructions: {TOO_MANY_INSTRUCTIONS}")
     refuse_conflicts(controls)
     return controls
 
@@ -59,7 +59,7 @@ def _validate(item: dict[str, Any] | Control, wording: str = "") -> Control:
     except ValidationError as error:
         if wording:
             raise InputError(f'no summary can meet "{wording}"; change its figures') from None
-        raise InputError(f"instructions: {InputError.from_validation(error)}") from None
+        raise InputError.from_validation(error) from None
 
 
 def _read_text(text: str) -> Iterator[Control]:

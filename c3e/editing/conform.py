@@ -78,9 +78,8 @@ def _attainable(run: Run, control: Control, small: bool) -> Control | None:
 
 
 def _pool(run: Run, summary: str, barred: frozenset[str] = frozenset()) -> Pool:
-    focus = " ".join(control.value for control in run.controls if control.kind == "focus")
     doubted = frozenset(finding.text for finding in run.verifier.check(summary) if finding.rejected)
-    return Pool(run.source, summary, focus, doubted, barred)
+    return Pool(run.source, summary, run.focus, doubted, barred)
 
 
 def _sentence_by_sentence(

@@ -71,7 +71,9 @@ def join(run: Run, notes: list[str]) -> str:
     run.progress("controller", "joining the parts")
     while len(groups := list(_pack([estimate_tokens(n) + 1 for n in notes], _room(run)))) > 1:
         if len(groups) == len(notes):
-            raise ModelError("the parts' summaries are too long to join; raise --context-window")
+            raise ModelError(
+                "the parts' summaries are too long to join; set a larger context window"
+            )
         notes = [_ask(run, "\n".join(notes[a:b]), _PART_WORDS, []) for a, b in groups]
     words = word_budget(run.controls) or _LONG_SOURCE_WORDS
     return _ask(run, "\n".join(notes), words, run.instructions)
@@ -109,9 +111,8 @@ def _reading(run: Run, numbers: range, slow_words: int) -> list[int]:
 
 
 def _most_central(run: Run, numbers: Sequence[int]) -> list[int]:
-    focus = " ".join(control.value for control in run.controls if control.kind == "focus")
     among = set(numbers)
-    return [number for number in central(run.source, focus) if number in among]
+    return [number for number in central(run.source, run.focus) if number in among]
 
 
 def _summarise(run: Run, passages: list[int], words: int, instructions: list[str]) -> str:

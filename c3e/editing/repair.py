@@ -18,7 +18,7 @@ def repair(run: Run, summary: str) -> str:
     cases = [
         Case(run, claim, judgement, one_line(claim.text))
         for claim, judgement in zip(claims, run.verifier.judge(claims), strict=True)
-        if judgement.verdict in ("contradicted", "unsupported") and claim.key not in tried
+        if judgement.rejected and claim.key not in tried
     ]
     run.progress("editor", f"repairing {len(cases)} of {len(claims)} sentences")
     run.tried += [case.claim.key for case in cases]

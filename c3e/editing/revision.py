@@ -51,9 +51,10 @@ class Revision:
         return following, restate(following, text).reading
 
     def applied_to(self, summary: str) -> str:
+        draft = summary
         for claim in reversed(self._claims):  # from the end, so that the other offsets hold
             text = self._texts.get(claim)
             summary = (
                 splice.replace(summary, claim, text) if text else splice.remove(summary, claim)
             )
-        return summary
+        return splice.renumbered(summary, draft) if len(self) < len(self._claims) else summary

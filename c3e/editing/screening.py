@@ -6,6 +6,7 @@ from c3e.editing.remedies import Case
 from c3e.facts.claims import find_claims, refers_back
 from c3e.facts.injection import addresses_summariser
 from c3e.prompts.repair import BLANK
+from c3e.text.sentences import ENDING
 from c3e.text.words import one_line, terms
 
 _BROKEN = re.compile(
@@ -15,7 +16,6 @@ _BROKEN = re.compile(
     r"|\b(?:in|at|of|for|from|by|with) (?:in|at|of|for|by|with|on|has|have|is|are|was|were) "
     r'|, ?[,.]|\( ?\)|""| [,.]'
 )
-_ENDING = re.compile(r"[.!?。\uff01\uff1f][\"'\u201d\u2019)*]*$")
 
 
 def objection(case: Case, text: str) -> str | None:
@@ -46,7 +46,7 @@ def _is_well_formed(text: str, original: str) -> bool:
     """No flaw that the original did not have."""
     return (
         len(_BROKEN.findall(text)) <= len(_BROKEN.findall(original))
-        and (bool(_ENDING.search(text)) or not _ENDING.search(original))
+        and (bool(ENDING.search(text)) or not ENDING.search(original))
         and (not text[0].islower() or original[0].islower())
         and _unpaired(text) in (0, _unpaired(original))
     )

@@ -1,10 +1,13 @@
 """Change one sentence of a summary and leave every other byte alone."""
 
 import re
+from itertools import count
 
 from c3e.facts.claims import Statement, refers_back
 from c3e.facts.source import Source
 from c3e.text.sentences import LIST_MARKER
+
+_NUMBER = re.compile(r"^\d{1,2}(?=[.)] )", re.MULTILINE)
 
 
 def quote(source: Source, number: int) -> str:
@@ -30,6 +33,13 @@ def stands_alone(source: Source, number: int) -> bool:
 
 def replace(summary: str, claim: Statement, sentence: str) -> str:
     return summary[: claim.start] + sentence + summary[claim.end :]
+
+
+def renumbered(text: str, like: str) -> str:
+    """With its items counted from 1, if `like` holds one numbered list."""
+    numbers = count(1)
+    is_one_list = _NUMBER.findall(like).count("1") == 1
+    return _NUMBER.sub(lambda _: str(next(numbers)), text) if is_one_list else text
 
 
 def remove(summary: str, claim: Statement) -> str:

@@ -20,4 +20,4 @@ def open_checker(spec: str, critic: Chat) -> Checker:
             f"{critic.backend.name} is too small to judge facts; {INSTALL_LOCAL}, or use a model "
             "of 7B parameters or more"
         )
-    raise InputError(f"{spec} cannot run; {INSTALL_LOCAL}, or use --checker llm")
+    raise InputError(f"{spec} cannot run; {INSTALL_LOCAL}, or use the llm checker")

@@ -12,8 +12,22 @@ _ABOUT_THE_SUMMARY = re.compile(
     r"|(?:key|main) (?:points|ideas|findings|facts|details|topics|information|events))\b",
     re.IGNORECASE,
 )
-# A headline with a verb or an amount says something, unlike "Results" or "Next steps".
-_HEADLINE = re.compile(r"\w (?:is|are|was|were|has|have|will|\w{3,}ed) \S|[$£€¥]\d|\d%")
+_LONGEST_LABEL = 4
+# After a label's first word, any other word that ends in "s" may be a verb: "Mayor resigns".
+_PLURALS = """steps items results findings points details notes risks costs decisions questions
+issues actions changes plans recommendations conclusions implications takeaways highlights facts
+figures events topics ideas updates developments outcomes goals challenges concerns news"""
+_VERB = re.compile(
+    rf"\w (?!(?:{'|'.join(_PLURALS.split())})\b)"
+    r"(?:is|are|was|were|has|have|had|will|fell|rose|won|lost|dead|\w{2,}ed|\w{2,}[^\Wsui]s)\b",
+    re.IGNORECASE,
+)
+# Figures that only name something: "Q3 2026", "Part 2", "in 50 words".
+_NO_AMOUNT = re.compile(
+    r"^\W*\d+[.)]|\b(?:(?:19|20)\d\d|[QH]\d|(?:part|step|section|chapter|phase|day) \d+"
+    r"|\d+(?:[ -](?:words?|sentences?|bullets?|key|main)))\b",
+    re.IGNORECASE,
+)
 _ANNOUNCEMENT = re.compile(r"(?:sure|certainly|of course|okay)\b[^\n]{0,12}[!.]", re.IGNORECASE)
 _NAME = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?[A-Z][\w'\u2019-]+(?: [A-Z][\w'\u2019-]+){0,2}"
 _NAMED_SUBJECT = re.compile(
@@ -35,7 +49,7 @@ class Statement(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{self.previous}\n{self.reading}"
+        return f"{self.previous}\n{self.reading}\n{self.text[:3]}"  # "He" and "She" read alike
 
 
 def find_claims(summary: str) -> list[Statement]:
@@ -43,7 +57,7 @@ def find_claims(summary: str) -> list[Statement]:
     sentences = [
         Span(sentence.text, block.start + sentence.start, block.start + sentence.end)
         for block in split_blocks(summary)
-        if not _HEADING.fullmatch(block.text) or _is_headline(block.text)
+        if not (_HEADING.fullmatch(block.text) and _only_introduces(block.text))
         for sentence in split_sentences(block.text)
         if not _is_lead_in(sentence.text, block.text)
     ]
@@ -81,8 +95,18 @@ def speaks(sentence: str) -> bool:
     return bool(re.search(r"\b(?:I|me|my|we|our|you|your)\b", sentence, re.IGNORECASE))
 
 
-def _is_headline(heading: str) -> bool:
-    return bool(_HEADLINE.search(heading)) and not _ABOUT_THE_SUMMARY.search(heading)
+def _only_introduces(text: str) -> bool:
+    """A label or an announcement. When in doubt it is a claim, since no other text is checked."""
+    text = _NO_AMOUNT.sub("", text).strip("#*_: ")
+    if re.search(r"\d", text):
+        return False
+    if about := _ABOUT_THE_SUMMARY.search(text):
+        # "In summary, the mayor resigned" says what follows its comma.
+        rest = re.split(
+            r"[,:\u2013\u2014]| - |\b(?:that|how|why)\b", text[about.end() :], maxsplit=1
+        )
+        text = "".join(rest[1:])
+    return len(text.split()) <= _LONGEST_LABEL and not _VERB.search(text)
 
 
 def _names_another(rest: str) -> bool:
@@ -95,8 +119,7 @@ def _is_lead_in(sentence: str, block: str) -> bool:
         return True
     bare = sentence.strip("*_ ")
     if bare.endswith(":"):
-        is_label = len(bare.split()) <= 3 and not re.search(r"\d\d", bare)
-        return is_label or bool(_ABOUT_THE_SUMMARY.search(bare))
+        return _only_introduces(bare)
     if sentence == block and _ABOUT_THE_SUMMARY.fullmatch(bare):
         return True
     return bool(_ANNOUNCEMENT.fullmatch(bare))

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from c3e.facts.claims import Statement
 from c3e.facts.rules import Fault
 from c3e.facts.source import Source
-from c3e.result import Claim, ErrorType, Verdict
+from c3e.result import REJECTIONS, ErrorType, Verdict
 
 
 class Judgement(BaseModel):
@@ -23,11 +23,9 @@ class Judgement(BaseModel):
     confirmed: bool | None = None  # by a second, different check; None until one is made
     excused: list[str] = []  # rules of code that the checker has twice answered
 
-
-class Finding(Claim):
-    """A claim as the Editor gets it. `passages` number its evidence in the `Source`."""
-
-    passages: list[int]
+    @property
+    def rejected(self) -> bool:
+        return self.verdict in REJECTIONS
 
 
 class Checker(Protocol):

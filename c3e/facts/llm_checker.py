@@ -11,7 +11,7 @@ from c3e.facts.source import Source
 from c3e.models.chat import Chat
 from c3e.models.request import estimate_tokens
 from c3e.prompts import facts as prompts
-from c3e.text.words import terms
+from c3e.text.words import one_line, terms
 
 _MOST_CLAIMS_A_CALL = 25
 _FIRST_LOOK_WORDS = 4000
@@ -107,7 +107,7 @@ class LLMChecker:
             claim.text if before and before.reading == claim.previous else _shown(claim)
             for before, claim in zip([None, *claims], claims, strict=False)
         ]
-        request = prompts.judge(_numbered(source, view), [" ".join(s.split()) for s in shown])
+        request = prompts.judge(_numbered(source, view), list(map(one_line, shown)))
         found: dict[str, Judgement] = {}
         for verdict in self._chat.ask(request).verdicts:
             if 1 <= verdict.claim <= len(claims):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from c3e.facts.source import Source
 from c3e.text.words import STOP_WORDS, fold, stem
 
-_MONTHS = "January February March April May June July August September October November December"
+MONTHS = "January February March April May June July August September October November December"
 DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 DATE_WORD = re.compile(
-    rf"\b(?:{'|'.join(f'{_MONTHS} {DAYS}'.split())})\b|\b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\b"
+    rf"\b(?:{'|'.join(f'{MONTHS} {DAYS}'.split())})\b|\b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\b"
 )
 NAME = r"[A-ZÀ-Þ][^\W\d_]+"
 # A sentence's first word counts only before another capital, and if it ends like no common word.

@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from c3e.facts.names import DATE_WORD, DAYS, NAME, unknown_names
+from c3e.facts.claims import Statement
+from c3e.facts.names import DATE_WORD, DAYS, MONTHS, NAME, unknown_names
 from c3e.facts.source import Source
 from c3e.result import ErrorType
 from c3e.text.numbers import Figure, find_figures
@@ -27,6 +28,7 @@ _ANY_QUALIFIER = re.compile(
     r"suspect|accus|claim|believ|appear|seem|hop|expect|plan|lack|avoid|abl|warn|disput)\w*)\b",
     re.IGNORECASE,
 )
+_OTHER_PRONOUN = {"He": "She", "She": "He", "His": "Her", "Her": "His"}
 _TABLE_SCALES = {"thousands": 1e3, "millions": 1e6, "billions": 1e9}
 _BOTH_SIDES = 100
 _MOST_SLOTS = 40
@@ -66,6 +68,15 @@ def find_faults(source: Source, claim: str, language: str = "English") -> list[F
         *_qualifiers(claim, passages),
         *_names(source, claim, passages),
     ]
+
+
+def wrong_pronoun(source: Source, claim: Statement) -> Iterator[Fault]:
+    """A near copy with "He" for "She". A checker is shown the name, so it cannot see this."""
+    pronoun, wanted = claim.text.partition(" ")[0], set(terms(claim.text))
+    if other := _OTHER_PRONOUN.get(pronoun):
+        copies = [n for n in source.rank(wanted, 4) if wanted <= source.terms[n]]
+        if copies and all(source.passages[n].text.startswith(f"{other} ") for n in copies):
+            yield Fault("pronoun", pronoun, "coreference", f'The source says "{other}".')
 
 
 def _figures(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
@@ -126,8 +137,14 @@ def _dates(source: Source, claim: str, passages: list[str]) -> Iterator[Fault]:
         if rival and fit >= _BOTH_SIDES > own:
             reason = f"The source says {rival}, not {date[0]}."
             yield Fault("swapped", date[0], "circumstance", reason, rival)
-        elif f" {name.lower()}" not in source.wording and not source.has_numeric_dates:
+        elif not (_spellings(name).search(source.wording) or source.has_numeric_dates):
             yield Fault("date", date[0], "circumstance", f"{date[0]} is not in the source.", rival)
+
+
+def _spellings(start: str) -> re.Pattern[str]:
+    """A month or weekday in full or abbreviated, and not "money" for "Monday"."""
+    full = next(name for name in f"{MONTHS} {DAYS}".split() if name.startswith(start)).lower()
+    return re.compile(f" (?:{'|'.join(full[:end] for end in range(3, len(full) + 1))})s?[ \\d]")
 
 
 def _fit(claim: str, start: int, end: int, passage: str, there: int, past: int) -> int:

@@ -1,17 +1,18 @@
 """Turn the `paper` Critic's faulty spans into a verdict on each sentence."""
 
 from c3e.facts.claims import Statement, find_claims
-from c3e.facts.finding import Finding, Judgement
+from c3e.facts.finding import Judgement
 from c3e.facts.rules import find_faults
 from c3e.facts.source import Source
-from c3e.facts.verifier import overrule, to_finding
+from c3e.facts.verifier import overrule, to_claim
 from c3e.prompts.paper import MOST_ERRORS, FactCritique
+from c3e.result import Claim
 from c3e.text.words import words
 
 
 def place_errors(
     source: Source, summary: str, critique: FactCritique | None, unchecked: str
-) -> list[Finding]:
+) -> list[Claim]:
     """The evidence is the source's nearest sentences, since this Critic cites none."""
     claims = find_claims(summary)
     errors = critique.errors if critique else []
@@ -39,7 +40,7 @@ def place_errors(
             judgement = Judgement(verdict="unverified", reason=doubt if critique else unchecked)
         judgement.passages = source.cover(claim.reading, 2)
         judgement = overrule(judgement, find_faults(source, claim.reading, language))
-        findings.append(to_finding(source, claim, judgement.model_copy(update={"support": None})))
+        findings.append(to_claim(source, claim, judgement.model_copy(update={"support": None})))
     return findings
 
 

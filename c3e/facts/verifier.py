@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from c3e.facts.claims import Statement, find_claims, refers_back, speaks
-from c3e.facts.finding import Checker, Finding, Judgement
-from c3e.facts.rules import Fault, find_faults
+from c3e.facts.finding import Checker, Judgement
+from c3e.facts.rules import Fault, find_faults, wrong_pronoun
 from c3e.facts.source import Source, signature
+from c3e.result import Claim
 from c3e.text.sentences import speaker_of
 
 _COPIED = "Copied whole from the source."
@@ -20,10 +21,10 @@ class Verifier:
         self.checker = checker
         self._memory = memory
 
-    def check(self, summary: str) -> list[Finding]:
+    def check(self, summary: str) -> list[Claim]:
         claims = find_claims(summary)
         return [
-            to_finding(self.source, claim, judgement)
+            to_claim(self.source, claim, judgement)
             for claim, judgement in zip(claims, self.judge(claims), strict=True)
         ]
 
@@ -72,7 +73,10 @@ class Verifier:
             if not self.checker.reads(needed):
                 reason = f"{self.checker.name} cannot read {needed}; use a checker that can."
                 return [Judgement(verdict="unverified", reason=reason) for _ in claims]
-        faults = [find_faults(self.source, claim.reading, language) for claim in claims]
+        faults = [
+            [*find_faults(self.source, claim.reading, language), *wrong_pronoun(self.source, claim)]
+            for claim in claims
+        ]
         judgements = self.checker.judge(self.source, claims, faults)
         return [overrule(*pair) for pair in zip(judgements, faults, strict=True)]
 
@@ -84,6 +88,7 @@ class Verifier:
             passage = self.source.passages[number]
             lost_context = (
                 passage.quoted
+                or (_opens_quotation(passage.text) and not _opens_quotation(claim.text))
                 or passage.listed
                 or (passage.speaker and not speaker_of(claim.text) and speaks(claim.text))
             )
@@ -93,12 +98,16 @@ class Verifier:
         return None
 
 
+def _opens_quotation(sentence: str) -> bool:
+    return sentence[0] in "\"'`\u2018\u201c"
+
+
 def overrule(judgement: Judgement, faults: list[Fault]) -> Judgement:
     """What code is certain of stands, whatever the checker said."""
     fault = next((f for f in faults if f.certain and f.rule not in judgement.excused), None)
     if fault is None:
         return judgement
-    agreed = judgement.verdict in ("contradicted", "unsupported")
+    agreed = judgement.rejected
     contradicted = judgement.verdict == "contradicted" or fault.rule in ("swapped", "qualifier")
     return Judgement(
         verdict="contradicted" if contradicted else "unsupported",
@@ -111,11 +120,11 @@ def overrule(judgement: Judgement, faults: list[Fault]) -> Judgement:
     )
 
 
-def to_finding(source: Source, claim: Statement, judgement: Judgement) -> Finding:
-    return Finding(
+def to_claim(source: Source, claim: Statement, judgement: Judgement) -> Claim:
+    return Claim(
         text=claim.text,
         start=claim.start,
         end=claim.end,
         evidence=[source.evidence(number) for number in judgement.passages],
-        **judgement.model_dump(exclude={"confirmed", "excused"}),
+        **judgement.model_dump(exclude={"confirmed", "excused", "passages"}),
     )

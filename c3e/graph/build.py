@@ -2,7 +2,7 @@
 
 S[0]             = Controller(draft, C)
 F[k], A[k], R[k] = Critic(S[k], source, C)
-stop if F[k] and A[k] reach their thresholds
+stop if F[k] and A[k] reach their thresholds    (`stop_reason`, in nodes/finish.py)
 S[k+1]           = Editor(S[k], R[k], C)
 """
 

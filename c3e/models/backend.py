@@ -6,7 +6,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage
 
-from c3e.errors import AccessError, ModelError
+from c3e.errors import AccessError, ModelError, brief
 from c3e.models.request import Request
 
 SMALL_BELOW_BILLIONS = 6.5
@@ -54,13 +54,15 @@ def http_failure(name: str, status: int, detail: str, key: str = "the API key") 
         return AccessError(f"{name} refused access (HTTP {status}); check {key}")
     if status == 402 or "insufficient_quota" in detail:
         return AccessError(f"the quota for {name} is used up; check the account's billing")
-    message = f"{name} answered HTTP {status}: {' '.join(detail.split())[:200]}"
+    message = f"{name} answered HTTP {status}: {brief(detail)}"
     if status in (408, 409, 429) or status >= 500:
         return TransientError(f"{message}; try again later")
     if re.search(r"context|too long|too large", detail, re.IGNORECASE):
-        return ModelError(f"{message}; set --context-window to the model's real window")
+        return ModelError(f"{message}; set the context window to the model's real one")
     return ModelError(f"{message}; check the model's name and the server's settings")
 
 
 def timed_out(name: str, seconds: float) -> TransientError:
-    return TransientError(f"{name} timed out after {seconds:g} s; check it, or raise --timeout")
+    return TransientError(
+        f"{name} timed out after {seconds:g} s; check it, or set a longer timeout"
+    )

@@ -52,8 +52,7 @@ class Chat:
             raise InputError(
                 f"the text is too long for {self.backend.name}: about "
                 f"{estimate_tokens(request.text) + request.max_tokens:,} tokens, in a window of "
-                f"{self.backend.window:,}; use the grounded preset, a shorter text, or a larger "
-                "--context-window"
+                f"{self.backend.window:,}; shorten it, or set a larger context window"
             )
         reply = self._send(request)
         try:

@@ -9,7 +9,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 from langchain_core.outputs import ChatGeneration, ChatResult
 
-from c3e.errors import ModelError
+from c3e.errors import ModelError, brief
 from c3e.models.backend import SMALL_BELOW_BILLIONS, Backend, is_small
 from c3e.models.hub import fetch, read_config
 from c3e.models.request import Request
@@ -64,8 +64,9 @@ class EmbeddedBackend(Backend):
             except ModelError:
                 raise
             except Exception as error:  # out of memory, or an architecture with no plain cache
-                cause = " ".join(str(error).split())[:160]
-                raise ModelError(f"{self.name} failed: {cause}; try another model") from error
+                raise ModelError(
+                    f"{self.name} failed: {brief(error)}; try another model"
+                ) from error
         return AIMessage(
             reply.text,
             response_metadata={"finish_reason": "stop" if reply.finished else "length"},

@@ -35,7 +35,9 @@ def fetch(name: str) -> Path:
                     if any(Path(path).glob(weights)) and Path(path, "config.json").exists():
                         return Path(path)
     except HFValidationError:
-        raise InputError(f"local:{name} is neither a folder nor a hub name (owner/model)") from None
+        raise InputError(
+            f"local:{name} is neither a folder nor a hub name (owner/model); correct it"
+        ) from None
     except OSError as error:
         raise ModelError(
             f"cannot fetch {name} from the Hugging Face hub ({type(error).__name__}); check the "

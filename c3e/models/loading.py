@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import transformers
 
-from c3e.errors import ModelError
+from c3e.errors import ModelError, brief
 
 _DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 _CPU_HAS_BFLOAT16 = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
@@ -24,8 +24,7 @@ def quietly(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # a damaged or foreign checkpoint can raise anything
-        cause = " ".join(str(error).split())[:160]
-        raise ModelError(f"cannot load {name}: {cause}; name another checkpoint") from error
+        raise ModelError(f"cannot load {name}: {brief(error)}; name another checkpoint") from error
     finally:
         logging.set_verbosity(verbosity)
         logging.set_tqdm_hook(hook)

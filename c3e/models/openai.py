@@ -91,6 +91,6 @@ class OpenAIBackend(Backend):
         filled_window = is_ollama and read >= 2048 and read % 2048 == 0
         if filled_window or 256 <= read < len(request.text.split()):
             raise ModelError(
-                f"{self.name} read only {read:,} tokens of a longer prompt; set --context-window "
-                "to the server's window, or use ollama:NAME"
+                f"{self.name} read only {read:,} tokens of a longer prompt; set the context "
+                "window to the server's, or use ollama:NAME"
             )

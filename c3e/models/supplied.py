@@ -6,7 +6,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langgraph.errors import GraphBubbleUp
 
-from c3e.errors import ModelError
+from c3e.errors import ModelError, brief
 from c3e.models.backend import Backend, http_failure
 from c3e.models.request import Request
 
@@ -39,4 +39,6 @@ class SuppliedBackend(Backend):
         except Exception as error:  # each provider has its own tree of errors
             if isinstance(status := getattr(error, "status_code", None), int):
                 raise http_failure(self.name, status, str(error)) from error
-            raise ModelError(f"{self.name} failed: {type(error).__name__}: {error}") from error
+            raise ModelError(
+                f"{self.name} failed: {type(error).__name__}: {brief(error)}; check its settings"
+            ) from error

@@ -34,7 +34,9 @@ def controller(settings: Settings, state: Reads) -> dict[str, Any]:
     if run.options.preset == "paper":
         return run.update(current=_controller_cot(run))
 
-    run.controls = interpret(run.controls, run.chat("controller"))
+    if any(control.kind == "other" for control in run.controls):
+        reader = run.chat("critic" if run.options.check_only else "controller")
+        run.controls = interpret(run.controls, reader)
     checklist = [control.model_dump() for control in run.controls]
     if run.controls:
         plan = "\n".join(f"{control.kind}: {control.instruction}" for control in run.controls)

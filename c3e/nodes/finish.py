@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from c3e.critique import Critique
 from c3e.editing.changes import list_changes
-from c3e.result import Claim, Result, Role, Round, Step, StopReason, Usage
+from c3e.result import Result, Role, Round, Step, StopReason, Usage
 from c3e.run import Run
 from c3e.settings import Options, Settings
 from c3e.tracing import trace_scores
@@ -53,7 +53,7 @@ def finish(settings: Settings, state: Reads) -> dict[str, Any]:
         status=chosen.status(run.options),
         factuality=chosen.factuality,
         adherence=chosen.adherence,
-        claims=[Claim.model_validate(claim.model_dump()) for claim in chosen.claims],
+        claims=chosen.claims,
         controls=chosen.controls,
         rounds=_rounds(history, state["log"]),
         changes=list_changes(run.job.draft, chosen.summary, history, run.instructions),
@@ -62,7 +62,7 @@ def finish(settings: Settings, state: Reads) -> dict[str, Any]:
         warnings=_warnings(run, chosen, state["log"]),
         error=state["failure"]["error"] if state["failure"] else None,
         models={
-            **{role: run.chat(role).backend.name for role in _ROLES},
+            **{role: run.model_name(role) for role in _ROLES},
             "checker": "llm" if is_paper else run.verifier.checker.name,
         },
     )

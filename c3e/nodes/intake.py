@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from c3e.controls.control import Control
 from c3e.controls.parse import read_instructions
 from c3e.errors import InputError
-from c3e.limits import MAX_DRAFT_CHARS, MAX_INSTRUCTIONS, MAX_SOURCE_CHARS
+from c3e.limits import MAX_DRAFT_CHARS, MAX_INSTRUCTIONS, MAX_SOURCE_CHARS, TOO_MANY_INSTRUCTIONS
 from c3e.result import Result
 from c3e.run import Job, Run
 from c3e.settings import Options, Settings
@@ -35,7 +35,7 @@ class Input(BaseModel):
         if text and len(text) > limit:
             raise ValueError(f"is over the limit of {limit:,} characters; split it")
         if text and ("\0" in text or text.encode(errors="ignore").decode() != text):
-            raise ValueError("is not text; decode it, or read the file with load_document")
+            raise ValueError("holds NUL or invalid Unicode; give decoded text")
         if text and FILE_NAME.fullmatch(text.strip()):
             raise ValueError("is only a file's name; give the file's text")
         if text and any(character.isalnum() for character in text):
@@ -48,9 +48,9 @@ class Input(BaseModel):
     @classmethod
     def _are_few_enough(cls, items: Any) -> Any:
         if not isinstance(items, list | tuple):
-            return [items] if isinstance(items, str) else items
+            return [items] if isinstance(items, str | dict) else items
         if len(items) > MAX_INSTRUCTIONS:
-            raise ValueError(f"there are more than the limit of {MAX_INSTRUCTIONS}; give fewer")
+            raise ValueError(TOO_MANY_INSTRUCTIONS)
         # Read here, a bad control is reported as such and not also as a bad string.
         return read_instructions(items) if all(isinstance(i, str | dict) for i in items) else items
 
@@ -125,7 +125,7 @@ def _job(settings: Settings, given: Input) -> Job:
     if isinstance(context, Context):
         overrides = context.model_dump(exclude_unset=True)
     model = overrides.pop("model", None)
-    options = Options(**settings.model_dump(include=set(Options.model_fields)) | overrides)
+    options = Options(**settings.options | overrides)
     if options.check_only and not given.draft:
         raise InputError("draft: there is no summary to check; give one")
     if not (settings.use_controller or given.draft):

@@ -57,18 +57,18 @@ CONDENSE_EXAMPLES = [
 ]
 
 
-class Revision(Reply):
+class Rewritten(Reply):
     plan: str
     summary: Prose
 
 
 def rewrite_request(
     source: str, summary: str, instructions: Sequence[str], words: int
-) -> Request[Revision]:
+) -> Request[Rewritten]:
     return ask_for_json(
         "meet_instructions",
         REWRITE,
-        Revision,
+        Rewritten,
         400 + 3 * words,
         source=source,
         summary=summary,

@@ -3,18 +3,18 @@
 import re
 from typing import NamedTuple
 
-_SMALL = (
+ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
 ).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 ).split()
 _VALUES = {
-    **{word: value for value, word in enumerate(_SMALL)},
-    **{word: 10 * value for value, word in enumerate(_TENS, 2)},
+    **{word: value for value, word in enumerate(ONES)},
+    **{word: 10 * value for value, word in enumerate(TENS, 2)},
     **{word: value for value, word in enumerate(_ORDINALS, 1)},
     "thirtieth": 30,
     "dozen": 12,
@@ -22,8 +22,8 @@ _VALUES = {
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _SUFFIXES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
 
-_UNITS = "|".join(_SMALL[1:10] + _ORDINALS[:9])
-_BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})[- ](?:{_UNITS})|{'|'.join(_VALUES)})\b"
+_UNITS = "|".join(ONES[1:10] + _ORDINALS[:9])
+_BELOW_100 = rf"(?:(?:{'|'.join(TENS)})[- ](?:{_UNITS})|{'|'.join(_VALUES)})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _FIGURE = re.compile(
     rf"""(?=[$£€¥\d]|\b[adefnostz])  # fail early wherever no figure can start
@@ -81,12 +81,12 @@ def _figure(match: re.Match[str], text: str) -> Figure:
         if scale > 1:  # "2.5 million" is a fair rounding of 2,480,000
             slack = 0.499 * scale / 10 ** len(digits.partition(".")[2][:12])
     else:
-        value = _read_words(re.findall("[a-z]+", match["words"].lower()))
+        value = read_words(match["words"])
     low, high = value - slack, value + slack
     hedge = _HEDGE.search(before)
     if hedge and not (1500 <= value <= 2100 and digits and len(digits) == 4):
-        low = value if hedge["above"] else value * 0.88
-        high = value if hedge["below"] else value * (1.25 if hedge["above"] else 1.12)
+        low = value if hedge["above"] else min(low, value * 0.88)
+        high = value if hedge["below"] else max(high, value * (1.25 if hedge["above"] else 1.12))
     unit = "%" if match["percent"] else (match["currency"] or "").strip()
     low, high = low * (1 - 1e-12), high * (1 + 1e-12)
     return Figure(
@@ -94,9 +94,10 @@ def _figure(match: re.Match[str], text: str) -> Figure:
     )
 
 
-def _read_words(words: list[str]) -> float:
+def read_words(text: str) -> float:
+    """A number that is spelt out."""
     total = group = 0.0
-    for word in words:
+    for word in re.findall("[a-z]+", text.lower()):
         if word == "hundred":
             group = (group or 1) * 100
         elif word in _SCALES:

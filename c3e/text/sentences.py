@@ -12,6 +12,7 @@ SPEAKER = re.compile(
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _CLOSERS = "\"'\u201d\u2019»)\\]*_」』"
+ENDING = re.compile(r"[.!?。\uff01\uff1f।؟][\"'\u201d\u2019)」*_ ]*$")
 _STOP = re.compile(
     rf"(?<![.!?…])[.!?…।؟]+(?:[{_CLOSERS}]|\s»| ''(?=\s|$))*+(?=\s)"
     rf"|[。\uff01\uff1f]+[{_CLOSERS}]*"

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count
 
 from c3e.editing.fitting.goal import Goal
 from c3e.editing.fitting.pool import Option, ended
 from c3e.editing.fitting.reference import leans_back
+from c3e.editing.splice import renumbered
 from c3e.facts.claims import find_claims
 from c3e.text.sentences import LIST_MARKER
 from c3e.text.words import one_line
-
-_NUMBER = re.compile(r"^\d{1,2}(?=[.)] )", re.MULTILINE)
 
 
 def as_drafted(choice: Sequence[Option], draft: str) -> str:
@@ -37,8 +35,7 @@ def as_drafted(choice: Sequence[Option], draft: str) -> str:
         previous = option.place
     if previous == ("draft", len(claims) - 1):
         text += draft[ends[-1] :]
-    is_one_numbered_list = len(re.findall(r"^1[.)] ", draft, re.MULTILINE)) == 1
-    return (_renumber(text) if is_one_numbered_list else text).strip()
+    return renumbered(text, like=draft).strip()
 
 
 def as_asked(sentences: Sequence[str], goal: Goal) -> str:
@@ -52,7 +49,7 @@ def as_asked(sentences: Sequence[str], goal: Goal) -> str:
         )
         blocks[second - 1 : second + 1] = [_run_on(blocks[second - 1]) + blocks[second]]
     if goal.marker:
-        return _renumber("\n".join(goal.marker + block for block in blocks))
+        return renumbered("\n".join(goal.marker + block for block in blocks), like="1. ")
     return "\n\n".join(map(ended, blocks))
 
 
@@ -63,8 +60,3 @@ def _run_on(text: str) -> str:
 
 def _strength(gap: str) -> int:
     return 100 * bool(re.search(r"[^\W\d_]", gap)) + 10 * gap.count("\n") + bool(gap.strip())
-
-
-def _renumber(text: str) -> str:
-    numbers = count(1)
-    return _NUMBER.sub(lambda _: str(next(numbers)), text)

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from c3e.controls.count import measure
 from c3e.controls.mentions import mentions, passages_with
 from c3e.editing.fitting.goal import Goal
-from c3e.editing.fitting.reference import leans_back, stands_alone, without_connective
+from c3e.editing.fitting.reference import is_self_contained, leans_back, without_connective
 from c3e.editing.fitting.shorten import shorter_forms
 from c3e.editing.salience import central
 from c3e.editing.splice import quote
 from c3e.facts.claims import find_claims
 from c3e.facts.source import Source
+from c3e.text.sentences import ENDING
 from c3e.text.words import one_line, terms
 
 # A sentence of the draft is worth about 4 to 15. One from the source has a cost instead, so that
@@ -26,7 +27,6 @@ _FOCUS_WORTH = 6.0
 _CANDIDATES = 30
 _PER_KEYWORD = 6
 _LONG_SENTENCE = 38
-_STOP = re.compile(r"[.!?。\uff01\uff1f।؟][\"'\u201d\u2019)」*_ ]*$")
 # Somebody speaking, a question, a caption, or a page's buttons run together.
 _ODD = re.compile(
     r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Yy]ou|pictured)\b|[a-z][A-Z][a-z]+[A-Z]|[a-z]{4}The |\?"
@@ -146,7 +146,7 @@ class Pool:
             gist = self.source.terms[self.ranking[0]].union(terms(self.draft))
             if len(gist & self.source.terms[number]) < 2:
                 return False
-        return bool(passage.speaker or _STOP.search(passage.text))
+        return bool(passage.speaker or ENDING.search(passage.text))
 
     def _quote(self, number: int, rank: int, goal: Goal, refocus: bool) -> list[Option]:
         passage, place = self.source.passages[number], ("source", number)
@@ -158,7 +158,7 @@ class Pool:
         for text, edited in self._wordings(place, whole, whole):
             cost = _EDIT_COST * edited + max(0, measure("words", text) - _LONG_SENTENCE) / 2
             cost += _ODDITY_COST * bool(_ODD.search(text) and not passage.speaker)
-            leans = not stands_alone(text)
+            leans = not is_self_contained(text)
             after = frozenset({("source", number - 1)} if leans and number else ())
             if goal.admits(text):
                 options.append(Option(place, text, worth - cost, edited, after))
@@ -173,4 +173,4 @@ class Pool:
 
 def ended(sentence: str) -> str:
     """With a full stop, so that it stays a sentence of its own in running text."""
-    return sentence if _STOP.search(sentence) else sentence.rstrip(",;: ") + "."
+    return sentence if ENDING.search(sentence) else sentence.rstrip(",;: ") + "."

@@ -36,7 +36,7 @@ def leans_back(sentence: str) -> bool:
     return refers_back(sentence) or bool(opener)
 
 
-def stands_alone(sentence: str) -> bool:
+def is_self_contained(sentence: str) -> bool:
     return not (leans_back(sentence) or _has_loose_pronoun(sentence) or _lacks_speaker(sentence))
 
 

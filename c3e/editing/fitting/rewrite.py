@@ -8,7 +8,7 @@ from c3e.controls.count import count, measure, word_budget
 from c3e.controls.mentions import mentions, passages_with
 from c3e.editing.fitting.goal import Goal
 from c3e.editing.fitting.pool import Place, Pool
-from c3e.editing.fitting.reference import stands_alone
+from c3e.editing.fitting.reference import is_self_contained
 from c3e.editing.splice import quote
 from c3e.errors import ReplyError
 from c3e.facts.claims import find_claims
@@ -71,14 +71,14 @@ def condense(run: Run, pool: Pool, role: Role) -> bool:
             if not text or (place in pool.rewrites and goal.admits(text)):
                 break
             text = _one_sentence(run, role, condense_request(text, limit * 4 // 5, wanted, banned))
-            if text and stands_alone(text):
+            if text and is_self_contained(text):
                 pool.rewrites.setdefault(place, []).append(text)
     return bool(pool.rewrites)
 
 
 def _in_context(run: Run, number: int) -> str:
     text = quote(run.source, number)
-    leans = number and not stands_alone(text)
+    leans = number and not is_self_contained(text)
     return run.source.read([number - 1, number]) if leans else text
 
 
