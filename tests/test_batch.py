@@ -89,6 +89,14 @@ def test_only_new_and_changed_rows_are_redone(server):
     assert ids() == [9, 2, 1, 0, 3]
 
 
+def test_another_input_does_not_replace_the_results(capsys):
+    batch()
+    before = OUT.read_bytes()
+    write(row(number + 50, id=number) for number in range(4))
+    assert (batch(), OUT.read_bytes()) == (2, before)
+    assert "other rows with the same ids" in capsys.readouterr().err
+
+
 def test_a_kill_loses_and_repeats_nothing(server):
     def judge(call):
         if len(server.calls) == 3:

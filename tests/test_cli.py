@@ -161,8 +161,10 @@ def test_the_report_is_written(c3e):
 
 def test_tracing_is_announced(capsys, monkeypatch):
     monkeypatch.setattr("langsmith.utils.tracing_is_enabled", lambda: True)
-    Terminal().announce_tracing()
-    assert "LangSmith tracing is on" in capsys.readouterr().err
+    Terminal().announce_tracing(hide_text=False)
+    assert "tracing is on, so your text is sent" in capsys.readouterr().err
+    Terminal().announce_tracing(hide_text=True)
+    assert "tracing is on, with text hidden" in capsys.readouterr().err
 
 
 def test_help_imports_nothing_heavy():

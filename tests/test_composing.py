@@ -120,7 +120,7 @@ def test_a_new_run_inherits_nothing_from_one_that_failed(server, source):
     with pytest.raises((ModelError, InputError)):
         graph.invoke({**GOOD, "source": source, "instructions": ["at most 90 words"]}, THREAD)
     server.script("judge", judge_by_words)
-    with pytest.raises(InputError, match="source: Field required"):
+    with pytest.raises(InputError, match="source: is missing"):
         graph.invoke({}, THREAD)
     result = graph.invoke({"source": "The launch is on 3 March."}, THREAD)
     assert (result["controls"], result["changes"]) == ([], [])
@@ -147,9 +147,9 @@ def test_the_tool_takes_text_and_runs_async(server):
     ("documents", "args", "expected"),
     [
         ({"depot": SOURCE}, {"document_id": "other"}, 'the ids include ["depot"]'),
-        ({"depot": SOURCE}, {"source": SOURCE}, "document_id: Field required"),
+        ({"depot": SOURCE}, {"source": SOURCE}, "document_id: is missing"),
         (None, {"source": "README.md"}, "source: is only a file's name"),
-        (None, {**GOOD, "instruction": "short"}, "instruction: Extra inputs"),
+        (None, {**GOOD, "instruction": "short"}, "instruction: is unknown"),
         (None, GOOD, "check OPENAI_API_KEY"),
     ],
 )

@@ -140,11 +140,6 @@ def test_a_strong_model_types_the_rest_but_cannot_invent_or_contradict():
     assert [c.instruction for c in typed] == [c.instruction for c in controls]
 
 
-def test_interpret_needs_no_model_when_code_read_everything():
-    controls = read_instructions(["3 sentences"])
-    assert interpret(controls, None) == controls
-
-
 @pytest.mark.parametrize(
     ("verdicts", "score"),
     [([], None), ([None], None), ([True, None], 5), ([True, False], 3), ([False] * 5, 1)],

@@ -185,7 +185,7 @@ def test_the_async_functions_give_the_same_result(server):
     ("arguments", "named"),
     [
         ({"source": " \n"}, "source: has no words"),
-        ({"source": "a\0b"}, "not text"),
+        ({"source": "a\0b"}, "source: holds NUL"),
         ({"source": b"bytes\xff"}, "source"),
         ({"source": "notes.txt"}, "only a file's name"),
         ({"source": "a " * 2_500_001}, "5,000,000"),

@@ -205,7 +205,7 @@ def test_mcp_lists_the_tool_and_answers_in_json(local):
 def test_the_remote_graph_example(local, capsys):
     runpy.run_path(ROOT / "examples/remote.py")["main"](local.url)
     assert capsys.readouterr().out.startswith("passed")
-    with pytest.raises(Exception, match="source: Field required"):
+    with pytest.raises(Exception, match="source: is missing"):
         RemoteGraph("c3e", sync_client=local.client).invoke({"draft": "A draft."})
 
 

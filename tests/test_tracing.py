@@ -12,7 +12,7 @@ from langchain_core.tracers import LangChainTracer
 from langsmith import Client, tracing_context
 
 from c3e import ModelError, Settings, asummarize, build_graph, summarize, summarize_tool
-from c3e.tracing import wait_for_feedback
+from c3e.tracing import _feedback
 from evals.scripted import Raw
 from tests.collector import PROJECT_ID, Collector
 from tests.embedding import GOOD, SOURCE, parent_of, scoring
@@ -37,7 +37,7 @@ def traced(collector, enabled=True):
         with tracing_context(client=client, enabled=enabled):
             yield client
     finally:
-        wait_for_feedback()
+        _feedback.submit(lambda: None).result()
         client.flush()
 
 

@@ -35,6 +35,7 @@ _CURRENT = """
     SELECT start FROM inputs i CROSS JOIN outputs o ON o.key = i.key AND o.content = i.content
     ORDER BY i.rowid
 """
+_SUPERSEDED = "FROM outputs o JOIN inputs USING (key) WHERE NOT o.failed"
 _OTHERS = "FROM outputs WHERE NOT failed AND key NOT IN (SELECT key FROM inputs)"
 
 
@@ -77,6 +78,10 @@ class Ledger:
         self.total = self._count("FROM inputs")
         self.to_do = self._count(_PENDING)
         self.others = self._count(_OTHERS)
+        if self.to_do == self.total and self._count(_SUPERSEDED) > 1:
+            raise InputError(
+                f"{path} holds results of other rows with the same ids; choose another output file"
+            )
 
     def pending(self) -> Iterator[Row]:
         """The rows that are new, have changed, or ended in an error."""
@@ -170,8 +175,8 @@ class Ledger:
                 for name, value in () if line.get("error") else used.items():
                     if self._settings.get(name, value) != value:
                         raise InputError(
-                            f"{self.path} was made under other settings ({name} was {value!r}); "
-                            "use the same ones, or another output file"
+                            f"{self.path} was made under other settings ({name.replace('_', ' ')} "
+                            f"was {value!r}); use the same ones, or another output file"
                         )
                 return dict(line)
         raise InputError(

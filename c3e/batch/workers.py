@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from c3e.batch.rows import Row
-from c3e.errors import AccessError, InputError, ModelError
+from c3e.errors import AccessError, InputError, ModelError, brief
 from c3e.result import Result
 
 Runner = Callable[[dict[str, Any]], Result]
@@ -51,4 +51,5 @@ def _outcome(row: Row, run: Runner) -> Outcome:
         best = error.result.model_dump(mode="json") if error.result else {}
         return {**best, "error": str(error), "error_kind": "model"}
     except Exception as error:  # One strange row must not cost the rest of the batch.
-        return {"error": f"unexpected {type(error).__name__}: {error}", "error_kind": "model"}
+        cause = f"unexpected {type(error).__name__}: {brief(error)}; run it again, or report it"
+        return {"error": cause, "error_kind": "model"}

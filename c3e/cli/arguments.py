@@ -14,9 +14,9 @@ _MOST_CONCURRENCY = 256
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        from c3e.cli.terminal import inert
+        from c3e.cli.terminal import escaped
 
-        self.exit(2, f"c3e: {inert(message)}; see {self.prog} --help\n")
+        self.exit(2, f"c3e: {escaped(message)}; see {self.prog} --help\n")
 
 
 class _Version(argparse.Action):

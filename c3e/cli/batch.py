@@ -24,7 +24,7 @@ from c3e.cli.meter import meter
 from c3e.cli.terminal import Terminal
 from c3e.errors import AccessError, InputError
 from c3e.result import Result, Usage
-from c3e.settings import Options, Settings
+from c3e.settings import Settings
 
 _STATUSES = ("passed", "failed", "unverified", "error")
 _ERRORS_SHOWN = 20
@@ -48,7 +48,7 @@ def run_batch(arguments: Namespace, terminal: Terminal) -> int:
         _introduce(terminal, reader, ledger)
         if ledger.to_do:
             run = _runner(arguments, settings)
-            terminal.announce_tracing()
+            terminal.announce_tracing(settings.hide_text)
             _work(terminal, ledger, run, arguments.concurrency)
         try:
             _export(ledger, arguments.csv, arguments.report)
@@ -75,8 +75,7 @@ def _runner(arguments: Namespace, settings: Settings) -> Runner:
 
 
 def _context(arguments: Namespace, settings: Settings) -> dict[str, Any]:
-    options = settings.model_dump(include=set(Options.model_fields))
-    return {**options, "model": arguments.model} if arguments.model else options
+    return settings.options | ({"model": arguments.model} if arguments.model else {})
 
 
 def _quality(arguments: Namespace, settings: Settings) -> dict[str, Any]:
@@ -84,7 +83,7 @@ def _quality(arguments: Namespace, settings: Settings) -> dict[str, Any]:
     server = (arguments.model or "the server's") if arguments.server else None
     examples = [example.model_dump() for example in settings.calibration or ()]
     return {
-        **settings.model_dump(include=set(Options.model_fields)),
+        **settings.options,
         "controller_model": server or settings.model_for("controller"),
         "critic_model": server or settings.model_for("critic"),
         "editor_model": server or settings.model_for("editor"),

@@ -31,7 +31,7 @@ def read_settings(arguments: Namespace) -> Settings:
         return Settings(**values)
     except InputError as error:
         # The message names each bad field as Python spells it.
-        message = re.sub(r"(^|; )(\w+):", lambda m: f"{m[1]}{option_for(m[2])}:", str(error))
+        message = re.sub(r"(^|; )(\w+)(?=:|\.\d)", lambda m: m[1] + option_for(m[2]), str(error))
         raise InputError(message) from None
 
 

@@ -25,7 +25,7 @@ def run_single(arguments: Namespace, terminal: Terminal) -> int:
     from c3e.api import run_graph
     from c3e.graph.build import build_graph
 
-    terminal.announce_tracing()
+    terminal.announce_tracing(settings.hide_text)
     try:
         result = run_graph(build_graph(settings), request, terminal.progress)
     except ModelError as error:
@@ -33,10 +33,8 @@ def run_single(arguments: Namespace, terminal: Terminal) -> int:
             raise
         result = error.result
     try:
-        if result.claims or not result.error:
-            show_findings(terminal, result)
-        if arguments.json or result.summary:
-            terminal.output(result.model_dump_json(indent=2) if arguments.json else result.summary)
+        show_findings(terminal, result)
+        terminal.output(result.model_dump_json(indent=2) if arguments.json else result.summary)
     finally:
         if arguments.report:
             from c3e.report import render_result

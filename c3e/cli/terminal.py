@@ -15,7 +15,7 @@ from c3e.text.words import one_line
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def inert(text: str) -> str:
+def escaped(text: str) -> str:
     """`text` with each character that a terminal would obey spelt out, as JSON spells it."""
     return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
@@ -28,7 +28,7 @@ class Terminal:
 
     def say(self, text: str = "", style: str = "", *, label: str = "", indent: int = 0) -> None:
         """One line. `style` colours the label if there is one, or else the text."""
-        body = inert(one_line(text))
+        body = escaped(one_line(text))
         line = Text.assemble((label, style), " ", body) if label else Text(body, style)
         if indent and self.console.is_terminal:
             self.console.print(Padding(line, (0, 0, 0, indent), expand=False))
@@ -39,20 +39,23 @@ class Terminal:
         self.say(message, "bold red", label="c3e:")
 
     def output(self, text: str) -> None:
-        """Exact in a pipe or a file; inert on a screen."""
-        shown = inert(text) if sys.stdout.isatty() else text
+        """Exact in a pipe or a file; escaped on a screen."""
+        shown = escaped(text) if sys.stdout.isatty() else text
         try:
             print(shown, end="" if shown.endswith("\n") else "\n", flush=True)
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise InputError(f"cannot write to standard output: {error.strerror}") from None
+            raise InputError(
+                f"cannot write to standard output: {error.strerror}; send it elsewhere"
+            ) from None
 
     def progress(self, event: dict[str, Any]) -> None:
         self.say(f"{event['role'].title()}: {event['message']}", "dim")
 
-    def announce_tracing(self) -> None:
+    def announce_tracing(self, hide_text: bool) -> None:
         from langsmith.utils import tracing_is_enabled
 
         if tracing_is_enabled():
-            self.say("LangSmith tracing is on, so your text is sent to its endpoint.", "yellow")
+            text = "with text hidden" if hide_text else "so your text is sent to its endpoint"
+            self.say(f"LangSmith tracing is on, {text}.", "yellow")

@@ -40,7 +40,7 @@ def open_panel(folder: Path, classifier: str) -> Iterator[Panel]:
         entailment.supported_label(classifier)
     except ModelError as error:
         raise ModelError(f"{error}, or give another --classifier") from None
-    scorers = {
+    scorers: dict[str, tuple[str, Callable[[str, str], list[float]]]] = {
         QA: (questions.READER, questions.question_scores),
         CLAUSES: (entailment.CLAUSE_MODEL, entailment.clause_scores),
         CLASSIFIER: (classifier, partial(entailment.classifier_scores, classifier)),

@@ -104,4 +104,5 @@ def _title(name: str, entries: list[Entry]) -> str:
 
 def _bounded(estimate: Values) -> Values:
     """The value and its interval, as percentages."""
-    return 100 * np.array([estimate[0], *(interval(estimate) or (np.nan, np.nan))])
+    bounds = interval(estimate) or (np.nan, np.nan)
+    return np.array([100 * value for value in (estimate[0], *bounds)])
