@@ -1,6 +1,8 @@
 """`c3e batch`."""
 
+import gc
 import json
+import sys
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
@@ -49,6 +51,7 @@ def run_batch(arguments: Namespace, terminal: Terminal) -> int:
         if ledger.to_do:
             run = _runner(arguments, settings)
             terminal.announce_tracing(settings.hide_text)
+            _favour_throughput()
             _work(terminal, ledger, run, arguments.concurrency)
         try:
             _export(ledger, arguments.csv, arguments.report)
@@ -102,6 +105,13 @@ def _introduce(terminal: Terminal, reader: RowReader, ledger: Ledger) -> None:
         terminal.say("No draft column, so every summary is written anew; see --draft-column.")
     if ledger.others:
         terminal.say(f"Earlier results not in this input, kept at the end: {ledger.others:,}.")
+
+
+def _favour_throughput() -> None:
+    """Every row waits while Python scans the imported modules for garbage or changes threads."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+    sys.setswitchinterval(0.05)
 
 
 def _work(terminal: Terminal, ledger: Ledger, run: Runner, concurrency: int) -> None:
