@@ -15,5 +15,5 @@ def blocks(language):
 
 def commands():
     """Each shell command once. A line that is indented continues the one before."""
-    lines = "".join(blocks("sh")).replace("\\\n", "").replace("\n ", " ").replace(" && ", "\n")
-    return list(dict.fromkeys(line.removeprefix(".venv/bin/") for line in lines.splitlines()))
+    lines = "".join(blocks("sh")).replace("\\\n", "").replace("\n ", " ")
+    return list(dict.fromkeys(re.split(r"\n| && +", lines.strip())))

@@ -23,7 +23,7 @@ from tests.test_documents import pdf
 SOURCE = "The depot holds 67 million bolts. The shop opened in 2019."
 RUN_HERE = ("c3e ", "python -m evals ", "export ", "pip install ")
 RUN_ELSEWHERE = {
-    r"python3 -m venv|pytest": ".ci/run",
+    r"python3 -m venv|source|pytest": ".ci/run",
     r"(\w+=\S+ )?langgraph dev|curl": "tests/test_server.py",
     r"langgraph build|docker run": "nowhere, as the docs say: they need a licence",
     r"aegra serve|python -m deploy.aegra_drill": "the drill, which needs PostgreSQL and Redis",
