@@ -11,7 +11,8 @@ import transformers
 from c3e.errors import ModelError, brief
 
 _DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-_CPU_HAS_BFLOAT16 = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()
+_CPU_HAS_BFLOAT16 = _HAS_ONEDNN and torch.cpu._is_avx512_bf16_supported()
 
 
 @contextmanager
@@ -56,7 +57,7 @@ def convert(folder: Path, target: Path, name: str) -> None:
 
 def prepack(module: torch.nn.Module) -> None:
     """Lay out the weights for oneDNN once, not at each token: decoding takes half the time."""
-    if _DEVICE.type == "cpu" and _CPU_HAS_BFLOAT16:
+    if _DEVICE.type == "cpu" and _HAS_ONEDNN:
         for name, child in module.named_children():
             if type(child) is torch.nn.Linear:
                 setattr(module, name, _PackedLinear(child))
