@@ -13,7 +13,7 @@ from llguidance import LLMatcher, LLTokenizer
 from transformers import DynamicCache
 
 from c3e.errors import ModelError
-from c3e.models.loading import load, prepack
+from c3e.models.loading import load
 
 # On a CPU, checking this many guessed tokens costs little more than decoding one.
 _GUESS_TOKENS = 10
@@ -32,10 +32,9 @@ class Decoder:
 
     def __init__(self, folder: Path, name: str) -> None:
         self._name = name
-        self._tokenizer, self._model = load("AutoModelForCausalLM", folder, name)
+        self._tokenizer, self._model = load("AutoModelForCausalLM", folder, name, packed=True)
         if not self._tokenizer.chat_template:
             raise ModelError(f"{name} has no chat template; name an instruction-tuned model")
-        prepack(self._model)
         ends = self._model.generation_config.eos_token_id
         self._ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
         self._caches: deque[tuple[list[int], Any]] = deque(maxlen=_REMEMBERED_PROMPTS)

@@ -9,10 +9,10 @@ import torch
 import transformers
 
 from c3e.errors import ModelError, brief
+from c3e.models.packing import prepack
 
 _DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()
-_CPU_HAS_BFLOAT16 = _HAS_ONEDNN and torch.cpu._is_avx512_bf16_supported()
+_CPU_HAS_BFLOAT16 = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def quietly(name: str) -> Iterator[None]:
         logging.set_tqdm_hook(hook)
 
 
-def load(kind: str, folder: Path, name: str) -> tuple[Any, Any]:
+def load(kind: str, folder: Path, name: str, *, packed: bool = False) -> tuple[Any, Any]:
     """The tokenizer and the model, `kind` being a class such as AutoModelForCausalLM."""
     if _DEVICE.type == "cpu":
         half = _CPU_HAS_BFLOAT16
@@ -40,9 +40,12 @@ def load(kind: str, folder: Path, name: str) -> tuple[Any, Any]:
     with quietly(name):
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         model = getattr(transformers, kind).from_pretrained(
-            folder, dtype=torch.bfloat16 if half else torch.float32
+            folder, dtype=torch.bfloat16 if half else "auto"
         )
-        return tokenizer, model.to(_DEVICE)
+        if packed and _DEVICE.type == "cpu":
+            prepack(model, half)
+        # Widened only now, packed weights are never all in memory at twice their size.
+        return tokenizer, (model if half else model.float()).to(_DEVICE)
 
 
 def convert(folder: Path, target: Path, name: str) -> None:
@@ -53,23 +56,3 @@ def convert(folder: Path, target: Path, name: str) -> None:
         TransformersConverter(str(folder)).convert(str(target), quantization="int8")
         tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
         tokenizer.backend_tokenizer.save(str(target / "tokenizer.json"))
-
-
-def prepack(module: torch.nn.Module) -> None:
-    """Lay out the weights for oneDNN once, not at each token: decoding takes half the time."""
-    if _DEVICE.type == "cpu" and _HAS_ONEDNN:
-        for name, child in module.named_children():
-            if type(child) is torch.nn.Linear:
-                setattr(module, name, _PackedLinear(child))
-            else:
-                prepack(child)
-
-
-class _PackedLinear(torch.nn.Module):
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        self.packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.data, None)
-        self.bias = linear.bias
-
-    def forward(self, inputs: torch.Tensor) -> Any:
-        return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
