@@ -3,6 +3,7 @@
 import pytest
 
 from c3e import check
+from c3e.editing.splice import quote
 from c3e.facts.claims import find_claims
 from c3e.facts.finding import Judgement
 from c3e.facts.injection import addresses_summariser
@@ -146,6 +147,17 @@ def test_headings_lead_ins_and_markers_are_not_claims(summary, claims):
 def test_a_quotation_without_its_marks_is_no_copy():
     source = '"The wall is safe. Nobody need worry," the builder claimed.'
     assert verify(source, "The wall is safe.")[1] == ["The wall is safe."]
+
+
+@pytest.mark.parametrize("marks", ['""', "''", "\u201c\u201d", "\u2018\u2019"])
+def test_speech_stays_speech_in_any_marks(marks):
+    speech = "{}It's done. The wall is safe. Nobody need worry.{}".format(*marks)
+    source = f"The builder spoke. {speech} The town's gates shut in the '90s. Rain fell."
+    assert verify(source, "The wall is safe. Rain fell.")[1] == ["The wall is safe."]
+    assert [quote(Source(source), number) for number in range(1, 5)] == [
+        *(text.join(marks) for text in ("It's done.", "The wall is safe.", "Nobody need worry.")),
+        "The town's gates shut in the '90s.",
+    ]
 
 
 def test_a_pronoun_is_read_with_what_it_refers_to():

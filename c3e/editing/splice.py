@@ -5,6 +5,7 @@ from itertools import count
 
 from c3e.facts.claims import Statement, refers_back
 from c3e.facts.source import Source
+from c3e.text.quotations import DOUBLE, SINGLE, open_quotation
 from c3e.text.sentences import LIST_MARKER
 
 _NUMBER = re.compile(r"^\d{1,2}(?=[.)] )", re.MULTILINE)
@@ -15,8 +16,10 @@ def quote(source: Source, number: int) -> str:
     text = source.read([number]).lstrip("# ")
     if marker := LIST_MARKER.match(text):
         text = text[marker.end() :]
-    if source.passages[number].quoted and text[0] not in '"\u201c':
-        text = ("\u201c" if "\u201d" in text else '"') + text
+    if (opened := source.passages[number].quoted) and not text.startswith((*DOUBLE, opened)):
+        text = opened + text
+    if (opened := open_quotation(text)) in SINGLE:
+        text += opened.replace("\u2018", "\u2019")
     if text.endswith('."') and text.count('"') % 2:
         return text[:-1]  # where sentences run together, this mark opens the next
     if sum(map(text.count, '"\u201c\u201d')) % 2:

@@ -13,12 +13,12 @@ from c3e.facts.injection import addresses_summariser
 from c3e.result import Evidence
 from c3e.text.language import language_of
 from c3e.text.numbers import Figure, find_figures
+from c3e.text.quotations import open_quotation
 from c3e.text.sentences import LIST_MARKER, speaker_of, split_blocks, split_sentences
 from c3e.text.words import UNSPACED, one_line, terms, words
 
 _PIECE = re.compile(r"\S.{0,598}\S(?=\s|$)|\S{1,600}", re.DOTALL)
 _INSIGNIFICANT = re.compile(r"[\s\"'`*_\u2018\u2019\u201c\u201d]|(?<!\d),|,(?!\d)|\.(?=[\W_]*$)")
-_QUOTATION_MARK = re.compile(r'(?P<opening>\u201c|(?<![^\s(\[:])"(?=\S))|["\u201d]')
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -29,7 +29,7 @@ class Passage(NamedTuple):
     start: int
     end: int
     speaker: str
-    quoted: bool  # inside a quotation that an earlier sentence opened
+    quoted: str  # the mark of a quotation that an earlier sentence opened
     listed: bool  # an item of a list, which its lead-in may deny
 
     @property
@@ -196,12 +196,10 @@ def _passages(text: str) -> Iterator[Passage]:
         opened = bool(before and before.text.rstrip("*_").endswith(":"))
         listed = bool(LIST_MARKER.match(block.text)) and (listed or opened)
         speaker = speaker_of(block.text) if is_dialogue else ""
-        quoted = False
+        quoted = ""
         for sentence in split_sentences(block.text):
             # Unpunctuated speech makes endless sentences; no passage is over 600 characters.
             for piece in _PIECE.finditer(sentence.text):
                 start = block.start + sentence.start + piece.start()
                 yield Passage(piece[0], start, start + len(piece[0]), speaker, quoted, listed)
-            # Scraped text loses marks, so the last one decides by its side, not their number.
-            for mark in _QUOTATION_MARK.finditer(sentence.text):
-                quoted = bool(mark["opening"])
+            quoted = open_quotation(sentence.text, quoted)
