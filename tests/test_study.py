@@ -187,6 +187,7 @@ def test_phrases_and_their_overlap():
     ]
     assert math.isclose(overlap("The red boats", "red ferry boats home"), 2 / 3)
     assert overlap("", "the") == 0
+    assert overlap("$28.4 million", "$18.4 million") == 0.5
 
 
 def test_the_nearest_sentences_keep_their_order():

@@ -50,7 +50,8 @@ def phrases(sentence: str) -> list[str]:
 def overlap(answer: str, other: str) -> float:
     """SQuAD's token F1."""
     ours, theirs = (
-        Counter(re.findall(r"\b(?!(?:an?|the)\b)\w+", t.lower())) for t in (answer, other)
+        Counter(re.sub(r"[^\w\s]|\b(?:an?|the)\b", "", text.lower()).split())
+        for text in (answer, other)
     )
     return 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
 
