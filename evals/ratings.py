@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     lines = [
         {
             "Scale": scale,
-            "Sheets": f"{a.name}, {b.name}",
+            "Sheets": f"{a}, {b}",
             **agreement(raters[a][scale], raters[b][scale]),
         }
         for scale in sheet.SCALES

@@ -143,7 +143,7 @@ def test_the_sheet_is_blind_and_comes_back_as_means(sheet, capsys):
     assert len(sheet) == 3  # two drafts and a correction: the same text is rated once
     assert "paper" not in Path("sheet.csv").read_text("utf-8")
     assert main(["ratings", str(STUDY), "--export=sheet.csv"]) == 2
-    fill("a.csv", sheet, 1)
+    fill("a.csv", sheet, 1.0)
     fill("b.csv", sheet[::-1], 3, "utf-16", ";")
     capsys.readouterr()
     assert main(["ratings", str(STUDY), "--read", "a.csv", "b.csv"]) == 0

@@ -74,7 +74,9 @@ class Decoder:
                 grammar.consume_tokens(forced)
                 finished = grammar.is_stopped()
         self._caches.append((tokens[: cache.get_seq_length()], cache))
-        text = self._tokenizer.decode(tokens[prompt:], skip_special_tokens=True)
+        text = self._tokenizer.decode(
+            tokens[prompt:], skip_special_tokens=True, clean_up_tokenization_spaces=False
+        )
         return Completion(text, finished, prompt, len(tokens) - prompt)
 
     def _grammar(self, schema: dict[str, Any]) -> LLMatcher:

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -61,9 +62,9 @@ def read(path: Path, ids: set[str]) -> Ratings:
                     continue
                 if name not in ids:
                     raise InputError(f"{name!r} is no summary of this study; name its own folder")
-                if cell not in set("12345"):
+                if not re.fullmatch(r"[1-5](?:[.,]0+)?", cell):
                     raise InputError(f"{scale} of {name} is {cell!r}; give a whole number, 1 to 5")
-                if ratings[scale].setdefault(name, int(cell)) != int(cell):
+                if ratings[scale].setdefault(name, int(cell[0])) != int(cell[0]):
                     raise InputError(f"{name} has two ratings of {scale}; keep one")
         if not any(ratings.values()):
             raise InputError("it holds no ratings; fill it in first")
