@@ -145,6 +145,7 @@ def test_the_default_models_leave_a_right_draft_alone(source, draft):
 @slow
 def test_each_independent_scorer_prefers_the_true_sentence(tmp_path):
     source = (EXAMPLES / "article.txt").read_text("utf-8")
-    with open_panel(tmp_path, SMALL_CHECKERS[0].removeprefix("local:")) as panel:
-        right, wrong = (panel(source, f"The project will cost ${n} million.") for n in (18.4, 95))
+    claim = "The project will cost ${} million and should take two years."
+    with open_panel(tmp_path, "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli") as panel:
+        right, wrong = (panel(source, claim.format(n)) for n in (18.4, 28.4))
     assert all(right[name] > wrong[name] for name in SCORERS)
