@@ -174,7 +174,7 @@ def test_contradictions_are_refused(items):
         ({"kind": "keywords", "include": [" "]}, "include"),
         ("at most 0 words", "no summary can meet"),
         ("x" * 2001, "over 2,000 characters"),
-        ("; ".join(f"use 'w{n}'" for n in range(51)), "instructions: over the limit of 50"),
+        ("; ".join(f"use 'w{n}'" for n in range(51)), "over the limit of 50 instructions"),
     ],
 )
 def test_bad_controls_are_refused(item, message):

@@ -191,6 +191,10 @@ def test_the_async_functions_give_the_same_result(server):
         ({"source": "a " * 2_500_001}, "5,000,000"),
         ({"draft": "a " * 25_001}, "50,000"),
         ({"instructions": ["be brief"] * 51}, "limit of 50"),
+        (
+            {"instructions": ["; ".join(f"use 'w{n}'" for n in range(51))]},
+            "^instructions: over the limit of 50",
+        ),
         ({"instructions": ["at least 100 words, at most 50 words"]}, "contradict"),
         ({"model": "gpt"}, "openai:NAME"),
         ({"checker": "other"}, "auto, llm"),

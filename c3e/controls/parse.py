@@ -48,7 +48,7 @@ def read_instructions(items: Sequence[str | dict[str, Any] | Control]) -> list[C
             if control not in controls:
                 controls.append(control)
             if len(controls) > MAX_INSTRUCTIONS:
-                raise InputError(f"instructions: {TOO_MANY_INSTRUCTIONS}")
+                raise InputError(TOO_MANY_INSTRUCTIONS)
     refuse_conflicts(controls)
     return controls
 
