@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     cases = _cases(args)[: args.n]
-    settings = Settings(**{k: v for k in ("model", "checker") if (v := getattr(args, k))})
+    settings = Settings(model=args.model, checker=args.checker)
     grade = Judge(args.judge, args.retry_errors).grade if args.judge else None
     shared = {
         "part": args.part,

@@ -31,7 +31,7 @@ def run_cases(
     **own_settings: Any,
 ) -> int:
     """Run the cases that the file lacks, then print and save the tables of all of `cases`."""
-    given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    given = {name: getattr(args, name) for name in SETTINGS}
     settings = Settings(**given, check_only=experiment == "check")
     graph = build_graph(settings)
     recorded = {name: getattr(settings, name) for name in SETTINGS}

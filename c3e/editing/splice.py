@@ -40,9 +40,12 @@ def replace(summary: str, claim: Statement, sentence: str) -> str:
 
 def renumbered(text: str, like: str) -> str:
     """With its items counted from 1, if `like` holds one numbered list."""
+    return counted_from_one(text) if _NUMBER.findall(like).count("1") == 1 else text
+
+
+def counted_from_one(text: str) -> str:
     numbers = count(1)
-    is_one_list = _NUMBER.findall(like).count("1") == 1
-    return _NUMBER.sub(lambda _: str(next(numbers)), text) if is_one_list else text
+    return _NUMBER.sub(lambda _: str(next(numbers)), text)
 
 
 def remove(summary: str, claim: Statement) -> str:

@@ -56,6 +56,10 @@ def graded(entry: Entry, row: Row) -> dict[str, int]:
     return grades(row, original=entry.system == DRAFT)
 
 
+def count_graded(entry: Entry, kind: str) -> int:
+    return sum(kind in graded(entry, row) for row in entry.rows.values())
+
+
 def of_kind(entry: Entry, kind: str) -> Sample:
     return _sample(
         entry, lambda row: _adherence([g for k, g in graded(entry, row).items() if k == kind])

@@ -12,7 +12,7 @@ from evals.extended.constraints import KINDS
 from evals.measures.bootstrap import Values, interval, mean
 from evals.scorers.panel import CLAUSES, SCORERS
 from evals.study.entries import DRAFT, HUMAN, SETS, Entry
-from evals.study.measures import Measures, graded, of_kind
+from evals.study.measures import Measures, count_graded, of_kind
 from evals.study.systems import BASELINES, PRESETS
 
 _COLOURS = dict(
@@ -69,9 +69,8 @@ def _by_kind(entries: list[Entry]) -> Figure:
         places = np.arange(len(KINDS)) - 0.4 + width * (place + 0.5)
         axes.bar(places, scores, width, color=_COLOURS[entry.system], label=entry.system)
     axes.set(title=_title(SETS["instruct"], entries), ylabel="Control Adherence Score", ylim=(0, 5))
-    first = entries[0]
-    counts = [sum(kind in graded(first, row) for row in first.rows.values()) for kind in KINDS]
-    axes.set_xticks(range(len(KINDS)), list(map("{}, n = {}".format, KINDS, counts)))
+    labels = [f"{kind}, n = {count_graded(entries[0], kind)}" for kind in KINDS]
+    axes.set_xticks(range(len(KINDS)), labels)
     axes.set_xlim(-0.5, len(KINDS) - 0.5)
     return figure
 

@@ -9,7 +9,7 @@ from evals.measures.bootstrap import Sample
 from evals.measures.content import ROUGES
 from evals.scorers.panel import SCORERS
 from evals.study.entries import DRAFT, HUMAN, SETS, Entry, paired
-from evals.study.measures import Measures, graded, of_kind
+from evals.study.measures import Measures, count_graded, of_kind
 from evals.study.systems import ABLATIONS, BASELINES, PRESETS
 
 _COLUMNS = (
@@ -72,7 +72,7 @@ def _by_kind(name: str, entries: list[Entry]) -> str:
     lines = []
     for kind in KINDS:
         for entry in entries:
-            if n := sum(kind in graded(entry, row) for row in entry.rows.values()):
+            if n := count_graded(entry, kind):
                 cells = _cells(of_kind(entry, kind), _COLUMNS)
                 lines.append({"Kind": kind, "System": entry.system, "n": str(n), **cells})
     judges = {row.grades.judge for e in entries for row in e.rows.values() if row.grades}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from c3e.editing.fitting.goal import Goal
 from c3e.editing.fitting.pool import Option, ended
 from c3e.editing.fitting.reference import leans_back
-from c3e.editing.splice import renumbered
+from c3e.editing.splice import counted_from_one, renumbered
 from c3e.facts.claims import find_claims
 from c3e.text.sentences import LIST_MARKER
 from c3e.text.words import one_line
@@ -49,7 +49,7 @@ def as_asked(sentences: Sequence[str], goal: Goal) -> str:
         )
         blocks[second - 1 : second + 1] = [_run_on(blocks[second - 1]) + blocks[second]]
     if goal.marker:
-        return renumbered("\n".join(goal.marker + block for block in blocks), like="1. ")
+        return counted_from_one("\n".join(goal.marker + block for block in blocks))
     return "\n\n".join(map(ended, blocks))
 
 
